@@ -1,0 +1,154 @@
+"""The analyses of many texts, held as columns."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import asdict, dataclass
+from importlib import import_module
+from itertools import chain
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moodline.analysis import Analysis
+
+if TYPE_CHECKING:
+    import pandas
+    import polars
+    import pyarrow
+
+_FLAT_PREFIXES = {"scores": "score", "shares": "share", "sentiment_scores": "sentiment_score"}
+_ROWS_AT_ONCE = 1024
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A column of mappings from `names` to numbers. NaN leaves a name out of its row."""
+
+    names: tuple[str, ...]
+    values: NDArray[np.float64]
+
+    def __getitem__(self, rows: slice) -> "Grid":
+        return Grid(self.names, self.values[rows])
+
+    def mappings(self) -> list[dict[str, float]]:
+        rows = [dict(zip(self.names, row, strict=True)) for row in self.values.tolist()]
+        for at in np.flatnonzero(np.isnan(self.values).any(axis=1)):
+            rows[at] = {name: value for name, value in rows[at].items() if value == value}
+        return rows
+
+
+Column = list[Any] | Grid
+
+
+class Analyses(Sequence[Analysis]):
+    """One `Analysis` a text, in the texts' order. `columns` has a column for each field."""
+
+    def __init__(
+        self, texts: list[str | None], columns: dict[str, Column], index: Any = None
+    ) -> None:
+        self.texts = texts
+        self.columns = columns
+        self.pandas_index = index
+
+    @classmethod
+    def join(cls, parts: Sequence["Analyses"], index: Any = None) -> "Analyses":
+        """Batches with the same fields, end to end."""
+        columns: dict[str, Column] = {}
+        for name, first in parts[0].columns.items():
+            pieces: list[Any] = [part.columns[name] for part in parts]
+            if isinstance(first, Grid):
+                columns[name] = Grid(first.names, np.vstack([grid.values for grid in pieces]))
+            else:
+                columns[name] = list(chain.from_iterable(pieces))
+        return cls([text for part in parts for text in part.texts], columns, index)
+
+    def __len__(self) -> int:
+        return len(self.texts)
+
+    @overload
+    def __getitem__(self, at: int) -> Analysis: ...
+    @overload
+    def __getitem__(self, at: slice) -> "Analyses": ...
+    def __getitem__(self, at: int | slice) -> "Analysis | Analyses":
+        if isinstance(at, slice):
+            index = None if self.pandas_index is None else self.pandas_index[at]
+            columns = {name: column[at] for name, column in self.columns.items()}
+            return Analyses(self.texts[at], columns, index)
+        at = range(len(self))[at]
+        return next(iter(self[at : at + 1]))
+
+    def __iter__(self) -> Iterator[Analysis]:
+        names = tuple(self.columns)
+        for start in range(0, len(self), _ROWS_AT_ONCE):
+            part = self[start : start + _ROWS_AT_ONCE]
+            for text, *values in zip(part.texts, *map(part.values, names), strict=True):
+                fields = dict(zip(names, values, strict=True))
+                yield Analysis(**fields, text=text, _answered=names)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Analyses) and list(self) == list(other)
+
+    def __repr__(self) -> str:
+        first = ", ".join(str(analysis.emotion) for analysis in self[:5])
+        return f"<Analyses of {len(self):,} texts: {first}{', ...' * (len(self) > 5)}>"
+
+    def values(self, field: str) -> list[Any]:
+        """One field of every text, as an `Analysis` would give it."""
+        column = self.columns[field]
+        if not isinstance(column, Grid):
+            return list(map(copy, column)) if field in ("emotions", "evidence") else list(column)
+        answered = zip(column.mappings(), self.values("emotion"), strict=True)
+        return [None if emotion is None else mapping for mapping, emotion in answered]
+
+    def flat_columns(self) -> dict[str, list[Any]]:
+        """The columns of a table: one for each key of a mapping, such as `score_fear`."""
+        flat: dict[str, list[Any]] = {}
+        for field, column in self.columns.items():
+            if isinstance(column, Grid):
+                cells = column.values.T.astype(object)
+                cells[np.isnan(column.values.T)] = None
+                names = [f"{_FLAT_PREFIXES.get(field, field)}_{name}" for name in column.names]
+                flat.update(zip(names, cells.tolist(), strict=True))
+            elif field == "evidence":
+                flat[field] = [found and list(map(asdict, found)) for found in column]
+            else:
+                flat[field] = column
+        return flat
+
+    def to_arrow(self) -> "pyarrow.Table":
+        """The flat columns as an Arrow table, whose types never depend on the texts."""
+        import pyarrow as pa
+
+        text, number, offset = pa.string(), pa.float64(), pa.int64()
+        types = dict.fromkeys(("emotion", "sentiment", "engine", "model", "language"), text)
+        types["emotions"] = pa.list_(text)
+        evidence = {"text": text, "start": offset, "end": offset, "emotion": text, "weight": number}
+        types["evidence"] = pa.list_(pa.struct({**evidence, "detail": text}))
+        flat = self.flat_columns()
+        return pa.table({name: pa.array(flat[name], types.get(name, number)) for name in flat})
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        """The flat columns as a pandas frame, with the index of the Series that was analysed."""
+        _require("pandas")
+        frame = self.to_arrow().to_pandas()
+        for field in {"emotions", "evidence"} & set(self.columns):
+            frame[field] = frame[field].map(list, na_action="ignore")
+        return frame if self.pandas_index is None else frame.set_axis(self.pandas_index)
+
+    def to_polars(self) -> "polars.DataFrame":
+        """The flat columns as a Polars frame."""
+        frame: polars.DataFrame = _require("polars").from_arrow(self.to_arrow())
+        return frame
+
+    def _repr_html_(self) -> str:
+        from moodline.notebook import analyses_html
+
+        return analyses_html(self)
+
+
+def _require(package: str) -> Any:
+    try:
+        return import_module(package)
+    except ImportError as error:
+        raise ImportError(f"This needs {package}. Install it: pip install {package}") from error

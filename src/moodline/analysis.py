@@ -1,0 +1,51 @@
+"""The record of one text's analysis."""
+
+from copy import copy
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A word or emoji that drove an emotion. Its offsets are into the text as given."""
+
+    text: str
+    start: int
+    end: int
+    emotion: str
+    weight: float
+    detail: dict[str, Any] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """How the writer of one text feels. What the engine cannot give is None."""
+
+    emotion: str | None
+    emotions: list[str] | None
+    scores: dict[str, float] | None
+    shares: dict[str, float] | None
+    intensity: dict[str, float] | None
+    sentiment: str | None
+    sentiment_scores: dict[str, float] | None
+    valence: float | None
+    surety: float | None
+    engine: str | None
+    model: str | None
+    language: str | None
+    fine: dict[str, float] | None = None
+    evidence: list[Evidence] | None = None
+    text: str | None = field(default=None, repr=False)
+    _answered: tuple[str, ...] = field(default=(), repr=False)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The JSON object. Its keys depend on what was requested, never on the text."""
+        record = {name: copy(getattr(self, name)) for name in self._answered}
+        if self.evidence:
+            record["evidence"] = list(map(asdict, self.evidence))
+        return record
+
+    def _repr_html_(self) -> str:
+        from moodline.notebook import analysis_html
+
+        return analysis_html(self)

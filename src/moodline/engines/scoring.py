@@ -1,0 +1,81 @@
+"""From a model's outputs to probabilities, labels and surety."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from moodline.engines import heads
+from moodline.engines.model_folder import Calibration
+
+Numbers = NDArray[np.float64]
+
+NO_EMOTION = -1
+TOP_SURETY = 6
+_FEELING_POWER = 3
+
+
+def sigmoid(log_odds: Numbers) -> Numbers:
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+
+
+def to_scores(outputs: Numbers, calibration: Calibration) -> Numbers:
+    """Each head's outputs on the scale that users see, in the same layout."""
+    outputs = outputs * calibration.scale + calibration.shift
+    scores = sigmoid(outputs)
+    odds = np.exp(outputs[:, heads.SENTIMENT])
+    scores[:, heads.SENTIMENT] = odds / odds.sum(axis=1, keepdims=True)
+    negative, neutral, positive = scores[:, heads.SENTIMENT].T
+    valence = (np.tanh(outputs[:, heads.VALENCE]) + positive - negative) / 2
+    # Two heads give valence and sentiment; their signs must not disagree.
+    lowest = np.where(positive > np.maximum(negative, neutral), 0, -1)
+    highest = np.where(negative > np.maximum(positive, neutral), 0, 1)
+    scores[:, heads.VALENCE] = valence.clip(lowest, highest)
+    return scores
+
+
+def combine(scores: Numbers, counts: Sequence[int]) -> Numbers:
+    """A row a text, from `counts` rows of passages each.
+
+    It is a mean in which a passage counts by how much feeling it holds. Plain passages then do
+    not drown a feeling, and length alone adds none.
+    """
+    if len(scores) == len(counts):
+        return scores
+    weights = np.empty_like(scores)
+    weights[:, heads.EMOTION] = scores[:, heads.EMOTION].max(axis=1, keepdims=True)
+    weights[:, heads.INTENSITY] = scores[:, heads.EMOTION]
+    weights[:, heads.FINE] = scores[:, heads.FINE].max(axis=1, keepdims=True)
+    polar = 1 - scores[:, heads.SENTIMENT][:, 1]
+    weights[:, heads.SENTIMENT], weights[:, heads.VALENCE] = polar[:, None], polar
+    weights = weights**_FEELING_POWER + 1e-12
+    starts = np.cumsum(counts) - counts
+    return np.add.reduceat(scores * weights, starts) / np.add.reduceat(weights, starts)
+
+
+def leading_emotion(emotion_scores: Numbers, present: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """The column of each row's highest score among those present, or `NO_EMOTION`."""
+    return np.where(present.any(axis=1), (emotion_scores * present).argmax(axis=1), NO_EMOTION)
+
+
+def surety_features(emotion_scores: Numbers, leading: NDArray[np.intp]) -> Numbers:
+    """What the chance of being right is fitted on: the label, its score and its rivals'."""
+    is_leading = np.arange(emotion_scores.shape[1]) == leading[:, None]
+    own = (emotion_scores * is_leading).sum(axis=1).clip(1e-4, 1 - 1e-4)
+    rivals = (emotion_scores * ~is_leading).clip(1e-4, 1 - 1e-4)
+    any_rival = 1 - (1 - rivals).prod(axis=1)
+    neutral = leading == NO_EMOTION
+    return np.column_stack(
+        [
+            is_leading,
+            neutral,
+            neutral * np.log(any_rival / (1 - any_rival + 1e-9)),
+            ~neutral * np.log(own / (1 - own)),
+            ~neutral * any_rival,
+        ]
+    )
+
+
+def surety(emotion_scores: Numbers, leading: NDArray[np.intp], calibration: Calibration) -> Numbers:
+    features = surety_features(emotion_scores, leading)
+    return TOP_SURETY * sigmoid((features * calibration.surety).sum(axis=1))

@@ -1,0 +1,11 @@
+"""The names of what moodline finds, in the order that every array uses."""
+
+NEUTRAL = "neutral"
+EMOTIONS = ("happiness", "sadness", "fear", "anger", "surprise", "disgust")
+SENTIMENTS = ("negative", NEUTRAL, "positive")
+FINE_EMOTIONS = (
+    "admiration", "amusement", "anger", "annoyance", "approval", "caring", "confusion",
+    "curiosity", "desire", "disappointment", "disapproval", "disgust", "embarrassment",
+    "excitement", "fear", "gratitude", "grief", "joy", "love", "nervousness", "optimism",
+    "pride", "realization", "relief", "remorse", "sadness", "surprise",
+)  # fmt: skip

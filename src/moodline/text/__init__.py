@@ -1,0 +1,1 @@
+"""Turning a text into what a model reads."""

@@ -1,0 +1,88 @@
+"""Texts to token codes. A code holds a vocabulary id and a writing style."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+from tokenizers.models import WordPiece
+
+from moodline.text.normalise import Style, pieces
+
+Codes = str
+"""A character a token: `chr(id * STYLES + style)`. Strings join, hash and slice fastest."""
+
+STYLES = len(Style)
+
+_CHUNK = re.compile(r"\S+")
+_LETTER_RUN = re.compile(r"([^\W\d])\1{2,}+")
+_MOST_RUNS = 4
+_CACHED_CHUNKS = 100_000
+_LONGEST_CACHED_CHUNK = 40
+
+
+class Token(NamedTuple):
+    """A token's code, with the span of the word that it is part of."""
+
+    code: Codes
+    start: int
+    end: int
+
+
+class TokenCoder(dict[str, Codes]):
+    """Codes texts by a WordPiece vocabulary. It is its own bounded cache of chunks."""
+
+    def __init__(self, vocabulary: Sequence[str]) -> None:
+        self._ids = {token: number for number, token in enumerate(vocabulary)}
+        self._first, self._last = (chr(self._ids[mark] * STYLES) for mark in ("[CLS]", "[SEP]"))
+        tokenizer: Any = Tokenizer(WordPiece(self._ids, unk_token="[UNK]"))
+        # tokenizers 1 must compile first; Transformers still holds many users to 0.x.
+        self._word_pieces = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+    def codes(self, text: str) -> Codes:
+        """The codes of a text's tokens."""
+        return "".join(map(self.__getitem__, text.split()))
+
+    def tokens(self, text: str) -> Iterator[Token]:
+        """The same codes, each with its word's offsets in `text`."""
+        for chunk in _CHUNK.finditer(text):
+            for word, style, start, end in pieces(chunk[0]):
+                for code in self._piece_codes(word, style):
+                    yield Token(code, chunk.start() + start, chunk.start() + end)
+
+    def numbers(self, texts: Sequence[Codes]) -> NDArray[np.int32]:
+        """The texts' codes end to end, each text between the marks that a model expects."""
+        framed = self._first + (self._last + self._first).join(texts) + self._last
+        return np.frombuffer(framed.encode("utf-32-le", "surrogatepass"), "<i4")
+
+    def __missing__(self, chunk: str) -> Codes:
+        codes = "".join([self._piece_codes(word, style) for word, style, _, _ in pieces(chunk)])
+        if len(chunk) <= _LONGEST_CACHED_CHUNK:
+            if len(self) >= _CACHED_CHUNKS:
+                self.clear()
+            self[chunk] = codes
+        return codes
+
+    def _piece_codes(self, word: str, style: Style) -> Codes:
+        if style is Style.STRETCHED:
+            word = self._unstretched(word)
+        if word not in self._ids:
+            word = word.partition("\u200d")[0]  # An unknown joined emoji counts as its first part.
+        if word in self._ids:
+            return chr(self._ids[word] * STYLES + style)
+        ids = self._word_pieces.encode(word, add_special_tokens=False).ids
+        return "".join([chr(number * STYLES + style) for number in ids])
+
+    def _unstretched(self, word: str) -> str:
+        """The commonest word that shortening each run to one letter or two can spell."""
+        parts = _LETTER_RUN.split(word)
+        shortest = "".join(parts)
+        if len(parts) > 2 * _MOST_RUNS + 1:
+            return shortest
+        options = [(part, part * 2) if at % 2 else (part,) for at, part in enumerate(parts)]
+        known = [spelling for spelling in map("".join, product(*options)) if spelling in self._ids]
+        # The vocabulary is in order of frequency.
+        return min(known, key=self._ids.__getitem__, default=shortest)
