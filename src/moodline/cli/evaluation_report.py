@@ -1,0 +1,71 @@
+"""An evaluation, laid out for people to read."""
+
+from rich.console import Console
+from rich.table import Table
+
+from moodline.engines.engine import Engine
+from moodline.learning.evaluation import Evaluation
+from moodline.learning.labelled import Task
+
+_LISTED_CONFUSIONS = 4
+
+
+def print_evaluation(evaluation: Evaluation, engine: Engine, left_out: dict[str, int]) -> None:
+    console = Console(highlight=False, markup=False)
+    console.print(
+        f"{engine.name} ({engine.model}) on {evaluation.texts:,} texts: {evaluation.task}"
+    )
+    for reason, count in left_out.items():
+        if count:
+            console.print(f"Left out, {reason.replace('_', ' ').replace('eng', 'Eng')}: {count:,}")
+    # 28 columns of counts fit no terminal.
+    confusion = _confusion_list if evaluation.task is Task.FINE else _confusion_matrix
+    for table in (_overall, _by_label, confusion):
+        console.print("", table(evaluation))
+
+
+def _table(first: str, *numbers: str) -> Table:
+    table = Table(first, box=None, collapse_padding=True)
+    for heading in numbers:
+        table.add_column(heading, justify="right")
+    return table
+
+
+def _overall(evaluation: Evaluation) -> Table:
+    table = _table("", "score", "95% interval")
+    for name, score in {
+        "macro-F1": evaluation.macro_f1,
+        "macro recall": evaluation.macro_recall,
+        "accuracy": evaluation.accuracy,
+        "false alarms on neutral": evaluation.false_alarms,
+    }.items():
+        if score:
+            table.add_row(name, f"{score.value:.3f}", f"{score.low:.3f} to {score.high:.3f}")
+    if evaluation.calibration_error is not None:
+        table.add_row("calibration error", f"{evaluation.calibration_error:.3f}")
+    return table
+
+
+def _by_label(evaluation: Evaluation) -> Table:
+    table = _table("label", "precision", "recall", "F1", "95% interval", "texts")
+    for label, score in evaluation.labels.items():
+        rates = (f"{rate:.3f}" for rate in (score.precision, score.recall, score.f1))
+        interval = "{:.3f} to {:.3f}".format(*score.f1_interval)
+        if score.support:
+            table.add_row(label, *rates, interval, f"{score.support:,}")
+    return table
+
+
+def _confusion_matrix(evaluation: Evaluation) -> Table:
+    table = _table("true \\ answer", *evaluation.confusion)
+    for label, counts in evaluation.confusion.items():
+        table.add_row(label, *(f"{count:,}" for count in counts.values()))
+    return table
+
+
+def _confusion_list(evaluation: Evaluation) -> Table:
+    table = Table("true label", "commonest answers", box=None)
+    for label, counts in evaluation.confusion.items():
+        commonest = sorted(counts.items(), key=lambda pair: -pair[1])[:_LISTED_CONFUSIONS]
+        table.add_row(label, ", ".join(f"{name} {count:,}" for name, count in commonest if count))
+    return table

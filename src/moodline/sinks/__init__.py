@@ -1,0 +1,1 @@
+"""Where results go: each input row, with its analysis beside it."""

@@ -1,0 +1,100 @@
+"""Results as a table with bars, for people to read."""
+
+import re
+from collections import Counter
+from typing import IO
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from moodline.analysis import Analysis
+from moodline.highlight import excerpt
+from moodline.labels import NEUTRAL
+from moodline.palette import COLOURS, ICONS
+from moodline.sinks.results import Results
+from moodline.summaries.distribution import Distribution
+
+_SHOWN_CHARACTERS = 280
+_ROWS_AT_ONCE = 200
+# Control and direction characters would let a post rewrite the screen.
+_UNPRINTABLE = re.compile("[\\s\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]+")
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(" ", text)
+
+
+def write_table(results: Results, file: IO[bytes]) -> None:
+    """Columns have fixed widths, so that batch after batch prints as one table."""
+    console = Console(force_terminal=file.isatty(), highlight=False)
+    header = True
+    for _, analyses in results.batches:
+        for start in range(0, len(analyses), _ROWS_AT_ONCE):
+            table = Table(box=None, show_header=header, width=min(console.width, 130))
+            table.add_column("text", ratio=1, overflow="fold")
+            table.add_column("emotion, score", width=24, no_wrap=True)
+            table.add_column("intensity", width=9, justify="right")
+            table.add_column("sentiment", width=9)
+            table.add_column("surety", width=6, justify="right")
+            for analysis in analyses[start : start + _ROWS_AT_ONCE]:
+                table.add_row(_text(analysis), *_verdict(analysis))
+            with console.capture() as captured:
+                console.print(table)
+            file.write(captured.get().encode())
+            file.flush()
+            header = False
+
+
+def _text(analysis: Analysis) -> Text:
+    shown = Text()
+    for part, emotion in excerpt(analysis, _SHOWN_CHARACTERS):
+        shown.append(printable(part), f"bold underline {COLOURS[emotion]}" if emotion else None)
+    if analysis.evidence:
+        words = dict.fromkeys(printable(found.text[:30]) for found in analysis.evidence[:6])
+        shown.append(f"\n  evidence: {', '.join(words)}", "dim")
+    if analysis.fine:
+        shown.append(f"\n  fine: {', '.join(analysis.fine)}", "dim")
+    return shown
+
+
+def _verdict(analysis: Analysis) -> list[Text]:
+    if analysis.scores is None or analysis.intensity is None:
+        return [Text("not English" if (analysis.text or "").strip() else "no text", "dim")]
+    present = analysis.emotions or []
+    lines = [
+        Text.assemble(
+            f"{ICONS[name]} {name:<10}{analysis.scores[name]:.2f} ",
+            _bar(analysis.scores[name], name, 6),
+        )
+        for name in present
+    ]
+    return [
+        Text("\n").join(lines) or Text(f"{ICONS[NEUTRAL]} {NEUTRAL}"),
+        Text("\n".join(f"{analysis.intensity[name]:.2f}" for name in present)),
+        Text(str(analysis.sentiment), COLOURS[str(analysis.sentiment)]),
+        Text(f"{analysis.surety:.1f}/6"),
+    ]
+
+
+def _bar(share: float, label: str, width: int) -> Text:
+    whole, eighths = divmod(round(share * width * 8), 8)
+    return Text("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip(), COLOURS[label])
+
+
+def distribution_table(distribution: Distribution) -> Table:
+    """The leading emotions, then the sentiments, as shares of the analysed texts."""
+    table = Table(box=None, show_header=False)
+    for justify in ("left", "right", "right", "left"):
+        table.add_column(justify=justify)
+
+    def add(counts: Counter[str], icons: dict[str, str]) -> None:
+        table.add_row()
+        for label, count in counts.most_common():
+            share = count / distribution.analysed
+            name = f"{icons.get(label, '  ')} {label}"
+            table.add_row(name, f"{count:,}", f"{share:.1%}", _bar(share, label, 40))
+
+    add(distribution.emotions, ICONS)
+    add(distribution.sentiments, {})
+    return table

@@ -1,0 +1,1 @@
+"""What many analyses add up to."""

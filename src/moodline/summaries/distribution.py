@@ -1,0 +1,34 @@
+"""How many texts lead with each emotion, and have each sentiment."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from moodline.analyses import Analyses
+
+
+@dataclass
+class Distribution:
+    """Counts that grow batch by batch."""
+
+    emotions: Counter[str] = field(default_factory=Counter)
+    sentiments: Counter[str] = field(default_factory=Counter)
+    empty: int = 0
+    other_language: int = 0
+
+    @property
+    def analysed(self) -> int:
+        return self.emotions.total()
+
+    @property
+    def rows(self) -> int:
+        return self.analysed + self.empty + self.other_language
+
+    def add(self, analyses: Analyses) -> None:
+        emotions = analyses.values("emotion")
+        self.emotions.update(filter(None, emotions))
+        self.sentiments.update(filter(None, analyses.values("sentiment")))
+        for text, emotion in zip(analyses.texts, emotions, strict=True):
+            if emotion is None and text and not text.isspace():
+                self.other_language += 1
+            elif emotion is None:
+                self.empty += 1
