@@ -1,0 +1,1 @@
+"""How the shipped models are built. Not part of the wheel."""

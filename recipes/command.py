@@ -1,0 +1,28 @@
+"""The options that every recipe takes."""
+
+import argparse
+import logging
+from pathlib import Path
+
+import torch
+
+from recipes.corpora import Corpora
+from recipes.training_data import TrainingData
+
+
+def parse_arguments(engine: str) -> tuple[TrainingData, Path]:
+    """The training data, and the folder for the engine's checkpoints and model."""
+    parser = argparse.ArgumentParser(
+        description=f"Build the {engine} engine, or go on building it."
+    )
+    parser.add_argument("--data", type=Path, required=True, help="the folder of corpora")
+    parser.add_argument("--work", type=Path, default=Path("build"), help="where results are kept")
+    parser.add_argument("--seed", type=int, default=1)
+    arguments = parser.parse_args()
+    logging.basicConfig(format="%(asctime)s %(message)s")
+    for logger in ("recipes", "__main__"):
+        logging.getLogger(logger).setLevel(logging.INFO)
+    torch.set_flush_denormal(True)
+    work = arguments.work / engine
+    work.mkdir(parents=True, exist_ok=True)
+    return TrainingData(Corpora(arguments.data), arguments.seed), work

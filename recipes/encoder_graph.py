@@ -1,0 +1,53 @@
+"""The `neural` network as an ONNX graph of fused operators."""
+
+from collections.abc import Callable, Sequence
+
+import torch
+from torch import Tensor, nn
+
+from moodline.text.tokens import Codes
+from recipes.encoder import ATTENTION_HEADS, NORM_EPSILON, Encoder, Layer
+from recipes.graph import Graph, recorded_inputs
+
+
+@torch.no_grad()
+def encoder_graph(encoder: Encoder, sample: Sequence[Codes]) -> Graph:
+    """`sample` holds typical texts, from which the int8 scales are set."""
+    with recorded_inputs(encoder) as inputs_of:
+        for start in range(0, len(sample), 64):
+            encoder(sample[start : start + 64])
+    graph = Graph()
+    length = graph.op("Shape", "codes", start=1)
+    places = graph.op("Slice", encoder.positions.weight, [0], length)
+    states = graph.op("Add", graph.embed(encoder.words.weight, encoder.styles.weight), places)
+    norm = encoder.norm
+    states = graph.op("LayerNormalization", states, norm.weight, norm.bias, epsilon=NORM_EPSILON)
+    for layer in encoder.layers:
+        assert isinstance(layer, Layer)
+        graph.states = states
+        states = _layer(graph, layer, states, inputs_of, pool=layer is encoder.layers[-1])
+    graph.outputs = graph.op("Squeeze", graph.linear(states, encoder.head), [1])
+    return graph
+
+
+def _layer(
+    graph: Graph, layer: Layer, tokens: str, inputs_of: Callable[[nn.Module], Tensor], pool: bool
+) -> str:
+    def times(name: str, *linears: nn.Linear) -> list[str]:
+        return graph.int8_products(name, inputs_of(linears[0]), *linears)
+
+    def add_and_norm(name: str, linear: nn.Linear, skip: str, norm: nn.LayerNorm) -> str:
+        # With Add, ONNX Runtime would fuse this into SkipLayerNormalization, which is slower.
+        total = graph.op("Sum", *times(name, linear), linear.bias, skip)
+        return graph.op("LayerNormalization", total, norm.weight, norm.bias, epsilon=NORM_EPSILON)
+
+    if pool:
+        asking = graph.op("ReduceMean", tokens, axes=[1])
+        projected = times(asking, layer.query) + times(tokens, layer.key, layer.value)
+    else:
+        asking, projected = tokens, times(tokens, layer.query, layer.key, layer.value)
+    biases = torch.cat([layer.query.bias, layer.key.bias, layer.value.bias])
+    attended = graph.fused("MultiHeadAttention", *projected, biases, num_heads=ATTENTION_HEADS)
+    states = add_and_norm(attended, layer.mix, asking, layer.attention_norm)
+    widened = graph.fused("BiasGelu", *times(states, layer.widen), layer.widen.bias)
+    return add_and_norm(widened, layer.narrow, states, layer.output_norm)

@@ -1,0 +1,34 @@
+"""Fitting the probe that guesses, from a token's state, what deleting its word would do."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.linear_model import Ridge
+
+from moodline.engines import heads
+from moodline.engines.evidence import words_of
+from moodline.engines.network import Network
+from moodline.text.tokens import TokenCoder
+
+_LIKELY_LOG_ODDS = -0.7
+
+
+def fit_probe(network: Network, coder: TokenCoder, texts: Sequence[str]) -> NDArray[np.float32]:
+    """States × emotions. `network` must give each token's whole state as its salience."""
+    codes = list(map(coder.codes, texts))
+    outputs, states = network.run(codes, salience=True)
+    owners, features, shortened = [], [], []
+    for at, text in enumerate(texts):
+        for word in words_of(text, list(coder.tokens(text))):
+            owners.append(at)
+            features.append(states[at][word.places].sum(axis=0))
+            shortened.append(word.deleted_from(codes[at]))
+    before = outputs[owners, heads.EMOTION]
+    # The root keeps one huge fall from outweighing the order of all the others.
+    falls = np.sqrt((before - network.outputs(shortened)[:, heads.EMOTION]).clip(min=0))
+    columns = [
+        Ridge(30, fit_intercept=False).fit(np.array(features)[likely], fall[likely]).coef_
+        for likely, fall in zip(before.T > _LIKELY_LOG_ODDS, falls.T, strict=True)
+    ]
+    return np.column_stack(columns).astype(np.float32)
