@@ -15,6 +15,7 @@ from moodline.engines.scoring import Numbers
 from moodline.learning.metrics import Marks, label_scores
 
 EMOTION_SETS = ("posts", "goemotions", "emoevent", "crowd-envent")
+_SINGLE_LABEL_SETS = ("emoevent", "crowd-envent")
 SENTIMENT_SETS = ("posts", "tweeteval-sentiment", "semeval2013", "dynasent")
 _THRESHOLDS = np.arange(0.1, 0.71, 0.01)
 
@@ -29,7 +30,10 @@ class DevSet(NamedTuple):
 
 def calibrate(dev: dict[str, DevSet]) -> Calibration:
     """Every set counts equally, whatever its size."""
-    emotion_sets = [dev[name] for name in EMOTION_SETS]
+    emotion_sets = [
+        _unchosen_unknown(dev[name]) if name in _SINGLE_LABEL_SETS else dev[name]
+        for name in EMOTION_SETS
+    ]
     scale, shift = np.ones(heads.WIDTH), np.zeros(heads.WIDTH)
     for head, sets in ((heads.EMOTION, emotion_sets), (heads.FINE, [dev["goemotions"]])):
         for column in range(head.start, head.stop):
@@ -40,11 +44,17 @@ def calibrate(dev: dict[str, DevSet]) -> Calibration:
     def scored(one: DevSet) -> DevSet:
         return one._replace(outputs=scoring.to_scores(one.outputs, calibration))
 
-    emotion_sets = list(map(scored, emotion_sets))
-    calibration.thresholds = _emotion_thresholds(emotion_sets)
+    calibration.thresholds = _emotion_thresholds(list(map(scored, emotion_sets)))
     calibration.fine_thresholds = _fine_thresholds(scored(dev["goemotions"]))
-    calibration.surety = _surety(emotion_sets, calibration.thresholds)
+    calibration.surety = _surety([scored(dev[n]) for n in EMOTION_SETS], calibration.thresholds)
     return calibration
+
+
+def _unchosen_unknown(one: DevSet) -> DevSet:
+    """Where labellers could choose only one emotion, a second one is not known to be absent."""
+    chosen, known = one.target[:, heads.EMOTION] > 0, one.known.copy()
+    known[:, heads.EMOTION] &= chosen | ~chosen.any(axis=1, keepdims=True)
+    return one._replace(known=known)
 
 
 def _logistic(sets: Sequence[tuple[Numbers, Marks]], intercept: bool) -> LogisticRegression:

@@ -23,13 +23,13 @@ from recipes.examples import Example, as_written
 from recipes.fine_tune import loss, step_at_rate
 from recipes.package import package
 from recipes.student import WIDTH, Student, by_length, student_graph
-from recipes.training_data import UNLABELLED, TrainingData
+from recipes.training_data import FINISHING_EPOCH, UNLABELLED, TrainingData
 
 log = logging.getLogger(__name__)
 
-_UNLABELLED_TEXTS = 150_000
+_UNLABELLED_TEXTS = 100_000
 _SHARD_TEXTS = 20_000
-_EPOCHS, _BATCH, _RATE, _WORD_RATE = 8, 128, 3e-3, 6e-3
+_EPOCHS, _BATCH, _RATE, _WORD_RATE = 6, 128, 3e-3, 6e-3
 _BATCH_TOKENS = 1024
 
 
@@ -38,7 +38,7 @@ def _examples(data: TrainingData) -> list[Example]:
     chance = random.Random(data.seed)
     tweets = [row["text"] for row in data.corpora.rows(UNLABELLED)[:_UNLABELLED_TEXTS]]
     unlabelled = [Example(as_written(text, chance), "") for text in tweets if data.allows(text)]
-    return data.epoch(1) + unlabelled
+    return data.epoch(1) + data.epoch(FINISHING_EPOCH) + unlabelled
 
 
 def _teacher_targets(teacher: Network, texts: Sequence[Codes], folder: Path) -> Tensor:
@@ -105,7 +105,8 @@ def main() -> None:
     work = work / f"from-{settings.version}"
     work.mkdir(exist_ok=True)
     texts = [coder.codes(example.text)[:LONGEST_WHOLE_TEXT] for example in _examples(data)]
-    targets = _teacher_targets(teacher, texts, work)
+    row_of = {codes: row for row, codes in enumerate(dict.fromkeys(texts))}
+    targets = _teacher_targets(teacher, list(row_of), work)[[row_of[codes] for codes in texts]]
 
     torch.manual_seed(data.seed)
     student = _new_student(vocabulary)

@@ -11,17 +11,16 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from moodline.engines import heads
-from recipes.checkpoint import Checkpoint
+from recipes.checkpoint import Checkpoint, save_whole
 from recipes.encoder import Encoder, pretrained_encoder
 from recipes.examples import Example
-from recipes.training_data import TrainingData
+from recipes.training_data import FINISHING_EPOCH, TrainingData
 
 log = logging.getLogger(__name__)
 
-EPOCHS = 3
 _BATCH = 48
 _RATE, _WORD_RATE, _HEAD_RATE = 1.2e-4, 4e-4, 1e-3
-_WARM_UP_EPOCHS = 0.08
+_WARM_UP_EPOCHS, _FINISHING_RATE_FACTOR = 0.08, 0.45
 _STEPS_BETWEEN_CHECKPOINTS = 400
 _SOURCES = (
     "model", "goemotions", "emoevent", "crowd-envent", "xed", "crowdflower", "tweeteval", "sst5",
@@ -71,8 +70,12 @@ def step_at_rate(optimisers: Sequence[torch.optim.Optimizer], factor: float) -> 
 
 
 def _rate_factor(epochs_done: float) -> float:
-    """Warm up, hold through the first epoch, then fall to zero."""
-    return min(epochs_done / _WARM_UP_EPOCHS, 1, (EPOCHS - epochs_done) / (EPOCHS - 1))
+    """Warm up, hold through the first epoch and fall to zero; then a lower peak to finish."""
+    if epochs_done <= FINISHING_EPOCH:
+        falling = (FINISHING_EPOCH - epochs_done) / (FINISHING_EPOCH - 1)
+        return min(epochs_done / _WARM_UP_EPOCHS, 1, falling)
+    into = epochs_done - FINISHING_EPOCH
+    return _FINISHING_RATE_FACTOR * min(into / _WARM_UP_EPOCHS, 1 - into)
 
 
 def fine_tune(data: TrainingData, vocabulary: Sequence[str], checkpoint: Path) -> Encoder:
@@ -90,7 +93,10 @@ def fine_tune(data: TrainingData, vocabulary: Sequence[str], checkpoint: Path) -
     ]
     progress = Checkpoint(checkpoint, [learner, *optimisers])
     done = progress.resume()
-    for epoch in range(done[0], EPOCHS):
+    before_finishing = checkpoint.with_name("before-finishing.pt")
+    for epoch in range(done[0], FINISHING_EPOCH + 1):
+        if epoch == FINISHING_EPOCH and not before_finishing.exists():
+            save_whole(encoder.state_dict(), before_finishing)
         examples = data.epoch(epoch)
         steps, losses, started = len(examples) // _BATCH, [], time.monotonic()
         for step in range(done[1] if epoch == done[0] else 0, steps):
@@ -113,4 +119,7 @@ def fine_tune(data: TrainingData, vocabulary: Sequence[str], checkpoint: Path) -
             if (step + 1) % _STEPS_BETWEEN_CHECKPOINTS == 0:
                 progress.save(epoch, step + 1)
         progress.save(epoch + 1, 0)
+    # Halfway back keeps most of what the last epoch taught, and restores what it cost elsewhere.
+    before, after = torch.load(before_finishing), encoder.state_dict()
+    encoder.load_state_dict({name: (before[name] + after[name]) / 2 for name in after})
     return encoder.eval()

@@ -33,8 +33,9 @@ def pairs(pattern: str) -> Iterator[list[str]]:
         yield from (line.split("\t") for line in path.read_text("utf-8").splitlines())
 
 
-def invented() -> list[Example]:
-    return [labelled(text, label) for label, text in pairs("invented-*.tsv")]
+def invented(*kinds: str) -> list[Example]:
+    found = (pair for kind in kinds for pair in pairs(f"invented-{kind}*.tsv"))
+    return [labelled(text, label) for label, text in found]
 
 
 def relabelled(corpora: Corpora) -> Iterator[tuple[str, Example]]:

@@ -18,11 +18,11 @@ from moodline.text.tokens import Codes, TokenCoder
 from recipes.calibrate import EMOTION_SETS, SENTIMENT_SETS, DevSet, calibrate, emotion_f1
 from recipes.graph import Graph
 from recipes.salience import fit_probe
-from recipes.training_data import TrainingData
+from recipes.training_data import FINISHING_EPOCH, TrainingData
 
 log = logging.getLogger(__name__)
 
-_SCALE_TEXTS, _PROBE_TEXTS = 1000, 2500
+_SCALE_TEXTS, _PROBE_TEXTS = 1000, 1500
 
 
 def package(
@@ -37,7 +37,11 @@ def package(
     """Quantise, fit the evidence probe, calibrate, and write all of it into `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
     path, coder = folder / model_folder.NETWORK_FILE, TokenCoder(vocabulary)
-    examples = [one for one in data.epoch(1) if len(coder.codes(one.text)) <= LONGEST_WHOLE_TEXT]
+    examples = [
+        one
+        for one in data.epoch(FINISHING_EPOCH)
+        if len(coder.codes(one.text)) <= LONGEST_WHOLE_TEXT
+    ]
     graph = graph_of([coder.codes(example.text) for example in examples[:_SCALE_TEXTS]])
 
     graph.save(path, np.eye(state_width, dtype=np.float32))

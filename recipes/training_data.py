@@ -24,7 +24,10 @@ _PUBLIC_SHARES = {
     "vader-amazon/all": (0.6, 0.4),
     "emobank/train": (0.4, 0.2),
 }
-_INVENTED_SHARE = 2
+_INVENTED, _INVENTED_SHARE = ("contrasts", "events", "social"), 2
+# A short last epoch teaches implied and second emotions, while replaying a part of the rest.
+FINISHING_EPOCH = 3
+_FINISHING, _FINISHING_SHARE, _REPLAYED_SHARE = ("stories", "mixed"), 2, 0.22
 _PUBLIC_DEV = (
     "goemotions", "emoevent", "crowd-envent", "tweeteval-sentiment", "semeval2013", "dynasent",
 )  # fmt: skip
@@ -73,7 +76,11 @@ class TrainingData:
         if number > 0:
             ours = [example for _, example in relabelled(self.corpora)]
             ours = [example for example in ours if self.allows(example.text)]
-            drawn += [*ours, *invented() * _INVENTED_SHARE, *generated(ours + invented(), chance)]
+            written = invented(*_INVENTED)
+            drawn += [*ours, *written * _INVENTED_SHARE, *generated(ours + written, chance)]
+        if number == FINISHING_EPOCH:
+            drawn = chance.sample(drawn, int(len(drawn) * _REPLAYED_SHARE))
+            drawn += invented(*_FINISHING) * _FINISHING_SHARE
         kept = [example for example in drawn if self.allows(example.text)]
         chance.shuffle(kept)
         return [replace(example, text=as_written(example.text, chance)) for example in kept]
