@@ -48,7 +48,7 @@ def _teacher_targets(teacher: Network, texts: Sequence[Codes], folder: Path) -> 
         path = folder / f"soft-labels-{start}.pt"
         if not path.exists():
             save_whole(torch.tensor(teacher.outputs(texts[start : start + _SHARD_TEXTS])), path)
-            log.info("labelled up to text %d of %d", start + _SHARD_TEXTS, len(texts))
+            log.info("labelled the shard at text %d of %d", start, len(texts))
         shards.append(torch.load(path).float())
     outputs = torch.cat(shards)
     targets = outputs.sigmoid()
