@@ -16,7 +16,7 @@ def analysis_html(analysis: Analysis) -> str:
     if analysis.scores is None or analysis.intensity is None:
         return f"<div>{quote}<p>{_emotions(analysis)}</p></div>"
     rows = [
-        [f"{ICONS[name]} {name}", _bar(score, name), f"{analysis.intensity[name] or '–':.4}"]
+        [f"{ICONS[name]} {name}", _bar(score, name), _felt(analysis.intensity[name])]
         for name, score in analysis.scores.items()
     ]
     verdict = f"<b>{_emotions(analysis)}</b> · {_sentiment(analysis)} · surety {_surety(analysis)}"
@@ -58,7 +58,11 @@ def _emotions(analysis: Analysis) -> str:
     if analysis.emotion is None:
         return "<i>not English</i>" if (analysis.text or "").strip() else "<i>no text</i>"
     names = ", ".join(f"{ICONS[name]} {name}" for name in analysis.emotions or [analysis.emotion])
-    return names + (f" ({', '.join(analysis.fine)})" if analysis.fine else "")
+    return names + (f"; fine: {', '.join(analysis.fine)}" if analysis.fine else "")
+
+
+def _felt(intensity: float) -> str:
+    return f"{intensity:.2f}" if intensity else "–"
 
 
 def _sentiment(analysis: Analysis) -> str:
