@@ -63,10 +63,7 @@ def student_graph(student: Student, coder: TokenCoder, sample: Sequence[Codes]) 
     states = graph.embed(student.words.weight, student.styles.weight)
     for convolution, reach in zip(student.convolutions, _REACHES, strict=True):
         assert isinstance(convolution, nn.Linear)
-        # A negative pad crops, so each of these is the text shifted by a step.
-        shifted = [
-            graph.op("Pad", states, [0, -step, 0, 0, step, 0]) if step else states for step in reach
-        ]
+        shifted = [_shifted(graph, states, step) if step else states for step in reach]
         near = graph.op("Concat", *shifted, axis=2)
         product = graph.int8_products(near, inputs_of(convolution), convolution)
         states = graph.op(
@@ -76,3 +73,9 @@ def student_graph(student: Student, coder: TokenCoder, sample: Sequence[Codes]) 
     mixed = graph.op("Relu", graph.linear(graph.op("Concat", *pooled, axis=1), student.mix))
     graph.states, graph.outputs = states, graph.linear(mixed, student.head)
     return graph
+
+
+def _shifted(graph: Graph, states: str, step: int) -> str:
+    """Each token's neighbour `step` places on, or zeros past the text's ends."""
+    padded = graph.op("Pad", states, [0, max(0, -step), 0, 0, max(0, step), 0])
+    return graph.op("Slice", padded, [max(0, step)], [step if step < 0 else 2**31], [1])

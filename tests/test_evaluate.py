@@ -24,7 +24,9 @@ def test_single_label_scores_match_scikit_learn():
     given = np.where(chance.random(400) < 0.6, true, chance.choice(SENTIMENTS, 400))
     result = score(Task.SENTIMENT, [[one] for one in true], [Answer([one]) for one in given])
     ours = [(one.precision, one.recall, one.f1, one.support) for one in result.labels.values()]
-    assert np.allclose(np.transpose(ours), precision_recall_fscore_support(true, given), atol=1e-4)
+    assert np.allclose(
+        np.transpose(ours), precision_recall_fscore_support(true, given, average=None), atol=1e-4
+    )
     counts = [list(row.values()) for row in result.confusion.values()]
     assert counts == confusion_matrix(true, given).tolist()
     accuracy = np.mean(true == given)

@@ -73,7 +73,16 @@ def test_a_formula_stays_text(text):
 
 @pytest.mark.parametrize(
     "text",
-    ["@ann hi (again)", "@ann (really)", "@ann my bag(s) left", "-5.5", "+44 20 7946", "a=b", "-"],
+    [
+        "@ann hi (again)",
+        "@ann (really)",
+        "@ann - late (again)",
+        "@ann my bag(s) left",
+        "-5.5",
+        "+44 20 7946",
+        "a=b",
+        "-",
+    ],
 )
 def test_what_cannot_be_a_formula_is_unchanged(text):
     assert convert([{"text": text}], "out.csv")[0]["text"] == text
