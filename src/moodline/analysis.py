@@ -2,7 +2,12 @@
 
 from copy import copy
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, TypeGuard
+
+
+def has_text(text: str | None) -> TypeGuard[str]:
+    """False for a missing or blank text, whose row is kept with nulls."""
+    return text is not None and text != "" and not text.isspace()
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from html import escape
 
-from moodline.analysis import Analysis
+from moodline.analysis import Analysis, has_text
 from moodline.highlight import excerpt
 from moodline.palette import COLOURS, ICONS
 
@@ -56,7 +56,7 @@ def _text(analysis: Analysis, length: int) -> str:
 
 def _emotions(analysis: Analysis) -> str:
     if analysis.emotion is None:
-        return "<i>not English</i>" if (analysis.text or "").strip() else "<i>no text</i>"
+        return "<i>not English</i>" if has_text(analysis.text) else "<i>no text</i>"
     names = ", ".join(f"{ICONS[name]} {name}" for name in analysis.emotions or [analysis.emotion])
     return names + (f"; fine: {', '.join(analysis.fine)}" if analysis.fine else "")
 

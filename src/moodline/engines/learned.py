@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moodline.analyses import Analyses, Column, Grid
-from moodline.analysis import Evidence
+from moodline.analysis import Evidence, has_text
 from moodline.engines import heads, scoring
 from moodline.engines.engine import LONGEST_TEXT, Engine
 from moodline.engines.evidence import Finding, find_evidence
@@ -47,7 +47,7 @@ class LearnedEngine(Engine):
     def analyze(
         self, texts: Sequence[str | None], *, explain: bool = False, fine: bool = False
     ) -> Analyses:
-        given = {row: text for row, text in enumerate(texts) if text and not text.isspace()}
+        given = {row: text for row, text in enumerate(texts) if has_text(text)}
         if (longest := max(map(len, given.values()), default=0)) > LONGEST_TEXT:
             raise InputError(f"A text has {longest:,} characters; the limit is {LONGEST_TEXT:,}.")
         languages = {row: language_of(text) for row, text in given.items()}

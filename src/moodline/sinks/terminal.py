@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from moodline.analysis import Analysis
+from moodline.analysis import Analysis, has_text
 from moodline.highlight import excerpt
 from moodline.labels import NEUTRAL
 from moodline.palette import COLOURS, ICONS
@@ -60,7 +60,7 @@ def _text(analysis: Analysis) -> Text:
 
 def _verdict(analysis: Analysis) -> list[Text]:
     if analysis.scores is None or analysis.intensity is None:
-        return [Text("not English" if (analysis.text or "").strip() else "no text", "dim")]
+        return [Text("not English" if has_text(analysis.text) else "no text", "dim")]
     present = analysis.emotions or []
     lines = [
         Text.assemble(

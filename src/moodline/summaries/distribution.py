@@ -4,6 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from moodline.analyses import Analyses
+from moodline.analysis import has_text
 
 
 @dataclass
@@ -28,7 +29,7 @@ class Distribution:
         self.emotions.update(filter(None, emotions))
         self.sentiments.update(filter(None, analyses.values("sentiment")))
         for text, emotion in zip(analyses.texts, emotions, strict=True):
-            if emotion is None and text and not text.isspace():
+            if emotion is None and has_text(text):
                 self.other_language += 1
             elif emotion is None:
                 self.empty += 1
