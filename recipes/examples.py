@@ -38,6 +38,8 @@ class Example:
     source: str
     target: NDArray[np.float32] = field(default_factory=_outputs)
     weight: NDArray[np.float32] = field(default_factory=_outputs)
+    taught: "Example | None" = None
+    """A teacher's soft labels, learned beside the example's own."""
 
     def with_emotions(self, present: set[str], unknown: set[str], weight: float = 1) -> Self:
         self.target[heads.EMOTION] = [name in present for name in EMOTIONS]

@@ -16,7 +16,7 @@ from moodline.learning.metrics import label_scores
 from moodline.text.passages import LONGEST_WHOLE_TEXT
 from moodline.text.tokens import Codes, TokenCoder
 from recipes.calibrate import EMOTION_SETS, SENTIMENT_SETS, DevSet, calibrate, emotion_f1
-from recipes.graph import Graph
+from moodline.tuning.graph import Graph
 from recipes.salience import fit_probe
 from recipes.training_data import FINISHING_EPOCH, TrainingData
 

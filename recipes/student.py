@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from moodline.engines import heads
 from moodline.text.tokens import STYLES, Codes, TokenCoder
-from recipes.graph import Graph, recorded_inputs
+from moodline.tuning.graph import Graph, recorded_inputs
 
 WIDTH, _POOLED_WIDTH = 64, 160
 # The tokens that each convolution reads, from the one that it writes. They lean to the left,

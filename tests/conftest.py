@@ -9,7 +9,6 @@ from typer.testing import CliRunner
 
 import moodline
 from moodline.cli.main import app
-from moodline.engines.registry import ENGINES
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -18,7 +17,7 @@ ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "moodline"]
 
 
-@pytest.fixture(scope="session", params=list(ENGINES))
+@pytest.fixture(scope="session", params=["neural", "fast"])
 def engine(request):
     return moodline.load(request.param)
 

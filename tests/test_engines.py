@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 import moodline
 from moodline.engines.engine import LONGEST_TEXT
-from moodline.engines.registry import SHIPPED_WEIGHTS
+from moodline.engines.model_folder import SHIPPED_WEIGHTS
 from moodline.labels import EMOTIONS, FINE_EMOTIONS
 
 POSTS = [
@@ -137,7 +137,7 @@ def test_a_model_folder_loads_and_a_later_format_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ({"engine": "nerual"}, "No engine named 'nerual'. Choose neural"),
+        ({"engine": "nerual"}, "No engine named 'nerual'. Choose auto"),
         ({"engine": "."}, "not a moodline model"),
         ({"threads": 0}, "at least 1"),
         ({"device": "tpu"}, "No device named"),

@@ -1,7 +1,7 @@
 """How people feel in what they write: emotions, intensity, sentiment and surety."""
 
 from moodline.analyses import Analyses
-from moodline.analysis import Analysis, Evidence
+from moodline.analysis import Analysis, Evidence, Opinion
 from moodline.api import analyze
 from moodline.engines.engine import Engine
 from moodline.engines.registry import load
@@ -16,6 +16,7 @@ __all__ = [
     "Evidence",
     "InputError",
     "MoodlineError",
+    "Opinion",
     "OutputError",
     "analyze",
     "load",

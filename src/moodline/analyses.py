@@ -1,8 +1,9 @@
 """The analyses of many texts, held as columns."""
 
+import json
 from collections.abc import Iterator, Sequence
 from copy import copy
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields, replace
 from importlib import import_module
 from itertools import chain
 from typing import TYPE_CHECKING, Any, overload
@@ -10,7 +11,7 @@ from typing import TYPE_CHECKING, Any, overload
 import numpy as np
 from numpy.typing import NDArray
 
-from moodline.analysis import Analysis
+from moodline.analysis import Analysis, Opinion
 
 if TYPE_CHECKING:
     import pandas
@@ -18,18 +19,24 @@ if TYPE_CHECKING:
     import pyarrow
 
 _FLAT_PREFIXES = {"scores": "score", "shares": "share", "sentiment_scores": "sentiment_score"}
+RECORD_LISTS = ("evidence", "opinions")
+_LISTS = ("emotions", *RECORD_LISTS)
 _ROWS_AT_ONCE = 1024
 
 
 @dataclass(frozen=True)
 class Grid:
-    """A column of mappings from `names` to numbers. NaN leaves a name out of its row."""
+    """A column of mappings from `names` to numbers. NaN leaves a name out of its row.
+
+    A row with no number is null, unless the grid is `sparse`: then nothing was present.
+    """
 
     names: tuple[str, ...]
     values: NDArray[np.float64]
+    sparse: bool = False
 
     def __getitem__(self, rows: slice) -> "Grid":
-        return Grid(self.names, self.values[rows])
+        return replace(self, values=self.values[rows])
 
     def mappings(self) -> list[dict[str, float]]:
         rows = [dict(zip(self.names, row, strict=True)) for row in self.values.tolist()]
@@ -39,6 +46,25 @@ class Grid:
 
 
 Column = list[Any] | Grid
+Columns = dict[str, Column]
+
+
+def merge(parts: Sequence[tuple[Sequence[int], Columns]], length: int) -> Columns:
+    """Columns of `length` rows, from parts that each hold some of the rows. The rest are null."""
+    if len(parts) == 1 and len(parts[0][0]) == length:
+        return parts[0][1]
+    merged: Columns = {}
+    for name, first in parts[0][1].items():
+        pieces: list[tuple[Sequence[int], Any]] = [(rows, part[name]) for rows, part in parts]
+        if isinstance(first, Grid):
+            values = np.full((length, len(first.names)), np.nan)
+            for rows, grid in pieces:
+                values[list(rows)] = grid.values
+            merged[name] = Grid(first.names, values, any(grid.sparse for _, grid in pieces))
+        else:
+            cells = {row: cell for piece in pieces for row, cell in zip(*piece, strict=True)}
+            merged[name] = list(map(cells.get, range(length)))
+    return merged
 
 
 class Analyses(Sequence[Analysis]):
@@ -58,7 +84,11 @@ class Analyses(Sequence[Analysis]):
         for name, first in parts[0].columns.items():
             pieces: list[Any] = [part.columns[name] for part in parts]
             if isinstance(first, Grid):
-                columns[name] = Grid(first.names, np.vstack([grid.values for grid in pieces]))
+                columns[name] = Grid(
+                    first.names,
+                    np.vstack([grid.values for grid in pieces]),
+                    any(grid.sparse for grid in pieces),
+                )
             else:
                 columns[name] = list(chain.from_iterable(pieces))
         return cls([text for part in parts for text in part.texts], columns, index)
@@ -83,23 +113,26 @@ class Analyses(Sequence[Analysis]):
         for start in range(0, len(self), _ROWS_AT_ONCE):
             part = self[start : start + _ROWS_AT_ONCE]
             for text, *values in zip(part.texts, *map(part.values, names), strict=True):
-                fields = dict(zip(names, values, strict=True))
-                yield Analysis(**fields, text=text, _answered=names)
+                given = dict(zip(names, values, strict=True))
+                yield Analysis(**given, text=text, _answered=names)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Analyses) and list(self) == list(other)
 
     def __repr__(self) -> str:
-        first = ", ".join(str(analysis.emotion) for analysis in self[:5])
+        first = ", ".join(str(one.emotion or one.sentiment) for one in self[:5])
         return f"<Analyses of {len(self):,} texts: {first}{', ...' * (len(self) > 5)}>"
 
     def values(self, field: str) -> list[Any]:
         """One field of every text, as an `Analysis` would give it."""
         column = self.columns[field]
         if not isinstance(column, Grid):
-            return list(map(copy, column)) if field in ("emotions", "evidence") else list(column)
-        answered = zip(column.mappings(), self.values("emotion"), strict=True)
-        return [None if emotion is None else mapping for mapping, emotion in answered]
+            return list(map(copy, column)) if field in _LISTS else list(column)
+        answered = zip(column.mappings(), self.values("engine"), strict=True)
+        return [
+            mapping if mapping or (engine and column.sparse) else None
+            for mapping, engine in answered
+        ]
 
     def flat_columns(self) -> dict[str, list[Any]]:
         """The columns of a table: one for each key of a mapping, such as `score_fear`."""
@@ -110,7 +143,7 @@ class Analyses(Sequence[Analysis]):
                 cells[np.isnan(column.values.T)] = None
                 names = [f"{_FLAT_PREFIXES.get(field, field)}_{name}" for name in column.names]
                 flat.update(zip(names, cells.tolist(), strict=True))
-            elif field == "evidence":
+            elif field in RECORD_LISTS:
                 flat[field] = [found and list(map(asdict, found)) for found in column]
             else:
                 flat[field] = column
@@ -125,14 +158,19 @@ class Analyses(Sequence[Analysis]):
         types["emotions"] = pa.list_(text)
         evidence = {"text": text, "start": offset, "end": offset, "emotion": text, "weight": number}
         types["evidence"] = pa.list_(pa.struct({**evidence, "detail": text}))
+        span = pa.list_(offset)
+        opinion = {f.name: span if f.name.endswith("_span") else text for f in fields(Opinion)}
+        types["opinions"] = pa.list_(pa.struct(opinion))
         flat = self.flat_columns()
+        for found in chain.from_iterable(filter(None, flat.get("evidence", []))):
+            found["detail"] = found["detail"] and json.dumps(found["detail"], ensure_ascii=False)
         return pa.table({name: pa.array(flat[name], types.get(name, number)) for name in flat})
 
     def to_pandas(self) -> "pandas.DataFrame":
         """The flat columns as a pandas frame, with the index of the Series that was analysed."""
         _require("pandas")
         frame = self.to_arrow().to_pandas()
-        for field in {"emotions", "evidence"} & set(self.columns):
+        for field in set(_LISTS) & set(self.columns):
             frame[field] = frame[field].map(list, na_action="ignore")
         return frame if self.pandas_index is None else frame.set_axis(self.pandas_index)
 

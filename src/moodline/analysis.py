@@ -22,6 +22,28 @@ class Evidence:
     detail: dict[str, Any] | None = None
 
 
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Opinion:
+    """Who feels what about which aspect of what, and when. `expression` is the words that say so.
+
+    A span is a start and an end in the text as given; a part that is only implied has none.
+    """
+
+    entity: str | None
+    aspect: str | None
+    sentiment: str
+    holder: str
+    time: str
+    expression: str | None = None
+    entity_span: Span | None = None
+    aspect_span: Span | None = None
+    holder_span: Span | None = None
+    expression_span: Span | None = None
+
+
 @dataclass(frozen=True, slots=True)
 class Analysis:
     """How the writer of one text feels. What the engine cannot give is None."""
@@ -40,14 +62,16 @@ class Analysis:
     language: str | None
     fine: dict[str, float] | None = None
     evidence: list[Evidence] | None = None
+    opinions: list[Opinion] | None = None
     text: str | None = field(default=None, repr=False)
     _answered: tuple[str, ...] = field(default=(), repr=False)
 
     def to_dict(self) -> dict[str, Any]:
         """The JSON object. Its keys depend on what was requested, never on the text."""
         record = {name: copy(getattr(self, name)) for name in self._answered}
-        if self.evidence:
-            record["evidence"] = list(map(asdict, self.evidence))
+        for name, found in (("evidence", self.evidence), ("opinions", self.opinions)):
+            if found:
+                record[name] = list(map(asdict, found))
         return record
 
     def _repr_html_(self) -> str:

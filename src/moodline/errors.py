@@ -15,3 +15,19 @@ class OutputError(MoodlineError):
 
 class EngineError(MoodlineError, ValueError):
     """An engine that is unknown or cannot be loaded."""
+
+
+class StoreError(MoodlineError):
+    """A database that cannot be opened, read or written."""
+
+
+class NotFoundError(StoreError, LookupError):
+    """A collection or post that the database does not hold."""
+
+
+class ServiceError(MoodlineError):
+    """An outside service that refused a request or could not be reached."""
+
+
+class MissingExtraError(MoodlineError, ImportError):
+    """An optional part that is not installed. The message gives the command that installs it."""

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from html import escape
 
-from moodline.analysis import Analysis, has_text
-from moodline.highlight import excerpt
-from moodline.palette import COLOURS, ICONS
+from moodline.analysis import Analysis
+from moodline.highlight import excerpt, opinion_lines, score_bars, why_unread
+from moodline.palette import colours_of, icon_of
 
 _SHOWN_ROWS = 20
 
@@ -13,15 +13,18 @@ _SHOWN_ROWS = 20
 def analysis_html(analysis: Analysis) -> str:
     """The text, its verdict, and a bar for each emotion."""
     quote = f'<p dir="auto">{_text(analysis, 2000)}</p>'
-    if analysis.scores is None or analysis.intensity is None:
+    if analysis.engine is None:
         return f"<div>{quote}<p>{_emotions(analysis)}</p></div>"
+    intensity = analysis.intensity or {}
     rows = [
-        [f"{ICONS[name]} {name}", _bar(score, name), _felt(analysis.intensity[name])]
-        for name, score in analysis.scores.items()
+        [_named(name), _bar(analysis, name), _felt(intensity.get(name, 0))]
+        for name in analysis.scores or ()
     ]
-    verdict = f"<b>{_emotions(analysis)}</b> · {_sentiment(analysis)} · surety {_surety(analysis)}"
-    table = _table(["emotion", "score", "intensity"], rows)
-    return f"<div>{quote}<p>{verdict}</p>{table}</div>"
+    surety = _surety(analysis) and f"surety {_surety(analysis)}"
+    verdict = " · ".join(filter(None, [_emotions(analysis), _sentiment(analysis), surety]))
+    table = _table(["emotion", "score", "intensity"], rows) if rows else ""
+    opinions = "".join(f"<p>{escape(line)}</p>" for line in opinion_lines(analysis))
+    return f"<div>{quote}<p><b>{verdict}</b></p>{table}{opinions}</div>"
 
 
 def analyses_html(analyses: Sequence[Analysis]) -> str:
@@ -43,8 +46,9 @@ def _table(header: list[str], rows: list[list[str]]) -> str:
 
 
 def _text(analysis: Analysis, length: int) -> str:
+    colours = colours_of(analysis.scores or ())
     marked = "".join(
-        f'<mark title="{emotion}" style="background:{COLOURS[emotion]}55;color:inherit">'
+        f'<mark title="{escape(emotion)}" style="background:{colours[emotion]}55;color:inherit">'
         f"{escape(part)}</mark>"
         if emotion
         else escape(part)
@@ -54,10 +58,14 @@ def _text(analysis: Analysis, length: int) -> str:
     return f'<span class="tex2jax_ignore mathjax_ignore">{marked}</span>'
 
 
+def _named(label: str) -> str:
+    return f"{icon_of(label)} {escape(label)}"
+
+
 def _emotions(analysis: Analysis) -> str:
     if analysis.emotion is None:
-        return "<i>not English</i>" if has_text(analysis.text) else "<i>no text</i>"
-    names = ", ".join(f"{ICONS[name]} {name}" for name in analysis.emotions or [analysis.emotion])
+        return "" if analysis.engine else f"<i>{why_unread(analysis)}</i>"
+    names = ", ".join(map(_named, analysis.emotions or [analysis.emotion]))
     return names + (f"; fine: {', '.join(analysis.fine)}" if analysis.fine else "")
 
 
@@ -74,13 +82,11 @@ def _surety(analysis: Analysis) -> str:
 
 
 def _leading_bar(analysis: Analysis) -> str:
-    if not analysis.emotions or not analysis.scores:
-        return ""
-    return _bar(analysis.scores[analysis.emotions[0]], analysis.emotions[0])
+    return _bar(analysis, analysis.emotions[0]) if analysis.emotions else ""
 
 
-def _bar(score: float, emotion: str) -> str:
-    style = (
-        f"display:inline-block;height:.7em;width:{score * 8:.2f}em;background:{COLOURS[emotion]}"
-    )
-    return f'{score:.2f}&nbsp;<span style="{style}"></span>'
+def _bar(analysis: Analysis, label: str) -> str:
+    score, size = score_bars(analysis)[label]
+    colour = colours_of(analysis.scores or ())[label]
+    style = f"display:inline-block;height:.7em;width:{size * 8:.2f}em;background:{colour}"
+    return f'{score}&nbsp;<span style="{style}"></span>'

@@ -7,12 +7,14 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Annotated, cast
 
 import typer
 
 from moodline.analyses import Analyses
+from moodline.api import analyze_batch
 from moodline.cli import common
 from moodline.engines.registry import DEFAULT_ENGINE, load
 from moodline.errors import OutputError
@@ -52,6 +54,12 @@ def analyze(
         bool, typer.Option("--explain", help="Add the words that drove each emotion.")
     ] = False,
     fine: Annotated[bool, typer.Option("--fine", help="Add 27 finer emotions.")] = False,
+    opinions: Annotated[
+        bool, typer.Option("--opinions", help="Add who feels what about what, and when.")
+    ] = False,
+    weights: common.Weights = None,
+    lexicon: common.Lexicons = None,
+    translate: common.Translate = None,
     input_format: common.Format = None,
     sheet: common.Sheet = None,
     encoding: common.Encoding = None,
@@ -77,7 +85,15 @@ def analyze(
         _refuse_to_overwrite(file, output)
 
     started, distribution = time.perf_counter(), Distribution()
-    loaded = load(engine, threads=threads, device=device)
+    loaded = load(
+        engine,
+        threads=threads,
+        device=device,
+        weights=weights,
+        lexicon=lexicon or (),
+        translate=translate,
+    )
+    run = partial(analyze_batch, loaded, explain=explain, fine=fine, opinions=opinions)
     with ExitStack() as stack:
         wanted = TEXT.named(column)
         if file:
@@ -94,16 +110,14 @@ def analyze(
 
         def analysed() -> Iterator[tuple[Batch, Analyses]]:
             for batch in table.batches:
-                analyses = loaded.analyze(
-                    table.texts(batch, text_column), explain=explain, fine=fine
-                )
+                analyses = run(table.texts(batch, text_column))
                 distribution.add(analyses)
                 bar.clear()  # The results may print to the same terminal.
                 yield batch, analyses
                 bar.update(len(analyses))
                 bar.refresh()
 
-        results = Results(table, loaded.analyze([], explain=explain, fine=fine), analysed())
+        results = Results(table, run([]), analysed())
         written = stack.enter_context(output_file(output)) if output else sys.stdout.buffer
         try:
             write_results(results, written, output_format)
@@ -151,7 +165,7 @@ def _summarise(distribution: Distribution, seconds: float, output: Path | None) 
     if distribution.empty:
         closing.append(f"{distribution.empty:,} empty")
     if distribution.other_language:
-        closing.append(f"{distribution.other_language:,} not English")
+        closing.append(f"{distribution.other_language:,} in languages that it cannot read")
     if distribution.analysed:
         console.print(distribution_table(distribution), "")
     saved = f" Saved to {printable(str(output))}." if output else ""

@@ -34,7 +34,31 @@ def _known_encoding(name: str | None) -> str | None:
 Column = Annotated[
     str | None, typer.Option("--column", "-c", help="The text column, if its name is unusual.")
 ]
-EngineName = Annotated[str, typer.Option("--engine", "-e", help="An engine, or a model folder.")]
+EngineName = Annotated[
+    str, typer.Option("--engine", "-e", help="An engine, a model folder or hf:OWNER/MODEL.")
+]
+Weights = Annotated[
+    str | None, typer.Option(help="published: rules and hybrid follow their paper to the letter.")
+]
+Lexicons = Annotated[
+    list[Path] | None,
+    typer.Option("--lexicon", help="A lexicon to lay over ours. May be given more than once."),
+]
+Translate = Annotated[
+    str | None,
+    typer.Option(
+        metavar="apertium|URL",
+        help="Put other languages into English first. Texts are sent to a LibreTranslate URL.",
+    ),
+]
+Database = Annotated[
+    str | None,
+    typer.Option(
+        "--db",
+        envvar="MOODLINE_DB",
+        help="A SQLite file or a PostgreSQL URL.  [default: moodline.db]",
+    ),
+]
 Format = Annotated[
     InputFormat | None,
     typer.Option(

@@ -37,6 +37,9 @@ def evaluate(
     ] = None,
     engine: common.EngineName = DEFAULT_ENGINE,
     report_format: Annotated[ReportFormat, typer.Option("--format")] = ReportFormat.TABLE,
+    weights: common.Weights = None,
+    lexicon: common.Lexicons = None,
+    translate: common.Translate = None,
     input_format: common.Format = None,
     sheet: common.Sheet = None,
     encoding: common.Encoding = None,
@@ -47,7 +50,14 @@ def evaluate(
     chosen = path or file
     if chosen is None or (path and file):
         raise typer.BadParameter("Give one labelled file.")
-    loaded = load(engine, threads=threads, device=device)
+    loaded = load(
+        engine,
+        threads=threads,
+        device=device,
+        weights=weights,
+        lexicon=lexicon or (),
+        translate=translate,
+    )
     with common.source_of(chosen, encoding) as source:
         table = read_table(source, TEXT.named(column), input_format, sheet)
         text_column = TEXT.named(column).find(table.columns, table.name)

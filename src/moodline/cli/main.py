@@ -2,34 +2,49 @@
 
 import signal
 import sys
-from typing import Annotated
+from pkgutil import resolve_name
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 import moodline
-from moodline.cli.analyze import analyze
 from moodline.cli.common import discard_output
-from moodline.cli.evaluate import evaluate
-from moodline.engines.registry import DEFAULT_ENGINE, ENGINES
 from moodline.errors import MoodlineError
 
+# Each is a function or a Typer app, in the module of its name.
+COMMANDS = (
+    "analyze", "summarize", "report", "engines", "evaluate", "train", "autolabel", "lexicon",
+    "collect", "collections", "serve",
+)  # fmt: skip
+_PLAIN: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None}
+
+
+class _Commands(TyperGroup):
+    """Only the command that runs is imported, which keeps start-up short."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        if cmd_name not in COMMANDS:
+            return None
+        found = resolve_name(f"moodline.cli.{cmd_name}:{cmd_name}")
+        holder = typer.Typer(**_PLAIN)
+        if isinstance(found, typer.Typer):
+            holder.add_typer(found, name=cmd_name)
+        else:
+            holder.command(cmd_name)(found)
+        return typer.main.get_group(holder).commands[cmd_name]
+
+
 app = typer.Typer(
-    add_completion=False,
+    cls=_Commands,
     no_args_is_help=True,
     pretty_exceptions_enable=False,
-    rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
+    **_PLAIN,
 )
-app.command()(analyze)
-app.command()(evaluate)
-
-
-@app.command()
-def engines() -> None:
-    """List the engines and their models."""
-    for name, about in ENGINES.items():
-        default = " The default." * (name == DEFAULT_ENGINE)
-        typer.echo(f"{name:<8}{moodline.load(name).model:<18}{about}{default}")
 
 
 def _show_version(wanted: bool) -> None:

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from moodline.analyses import Column, Grid
 from moodline.engines import heads
 from moodline.engines.model_folder import Calibration
+from moodline.labels import NEUTRAL
 
 Numbers = NDArray[np.float64]
 
@@ -56,6 +58,22 @@ def combine(scores: Numbers, counts: Sequence[int]) -> Numbers:
 def leading_emotion(emotion_scores: Numbers, present: NDArray[np.bool_]) -> NDArray[np.intp]:
     """The column of each row's highest score among those present, or `NO_EMOTION`."""
     return np.where(present.any(axis=1), (emotion_scores * present).argmax(axis=1), NO_EMOTION)
+
+
+def emotion_columns(
+    labels: tuple[str, ...], scores: Numbers, present: NDArray[np.bool_]
+) -> dict[str, Column]:
+    """The fields that follow from each label's score, for engines of every kind."""
+    names, counted = np.array([*labels, NEUTRAL], object), scores * present
+    ranked = names[np.argsort(-counted, axis=1, kind="stable")].tolist()
+    shares = 100 * counted / counted.sum(axis=1, keepdims=True).clip(min=1e-9)
+    counts = present.sum(axis=1).tolist()
+    return {
+        "emotion": names[leading_emotion(scores, present)].tolist(),
+        "emotions": [own[:count] for own, count in zip(ranked, counts, strict=True)],
+        "scores": Grid(labels, scores.copy()),
+        "shares": Grid(labels, shares.round(2)),
+    }
 
 
 def surety_features(emotion_scores: Numbers, leading: NDArray[np.intp]) -> Numbers:

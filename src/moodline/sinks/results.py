@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from moodline.analyses import Analyses
+from moodline.analyses import RECORD_LISTS, Analyses
 from moodline.sources.table import Batch, Table
 
 JSON = msgspec.json.Encoder(enc_hook=str, decimal_format="number")
@@ -39,8 +39,8 @@ class Results:
             theirs = [[record.get(name) for record in batch.records] for name in self.table.columns]
             ours = analyses.flat_columns()
             ours["emotions"] = [_joined(names) for names in ours["emotions"]]
-            if "evidence" in ours:
-                ours["evidence"] = list(map(as_text, ours["evidence"]))
+            for name in ours.keys() & RECORD_LISTS:
+                ours[name] = list(map(as_text, ours[name]))
             yield batch, theirs, list(ours.values())
 
 

@@ -8,10 +8,10 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from moodline.analysis import Analysis, has_text
-from moodline.highlight import excerpt
+from moodline.analysis import Analysis
+from moodline.highlight import excerpt, opinion_lines, score_bars, why_unread
 from moodline.labels import NEUTRAL
-from moodline.palette import COLOURS, ICONS
+from moodline.palette import colours_of, icon_of
 from moodline.sinks.results import Results
 from moodline.summaries.distribution import Distribution
 
@@ -47,39 +47,42 @@ def write_table(results: Results, file: IO[bytes]) -> None:
 
 
 def _text(analysis: Analysis) -> Text:
-    shown = Text()
-    for part, emotion in excerpt(analysis, _SHOWN_CHARACTERS):
-        shown.append(printable(part), f"bold underline {COLOURS[emotion]}" if emotion else None)
+    shown, colours = Text(), colours_of(analysis.scores or ())
+    for part, label in excerpt(analysis, _SHOWN_CHARACTERS):
+        shown.append(printable(part), f"bold underline {colours.get(label, '')}" if label else None)
     if analysis.evidence:
         words = dict.fromkeys(printable(found.text[:30]) for found in analysis.evidence[:6])
         shown.append(f"\n  evidence: {', '.join(words)}", "dim")
     if analysis.fine:
         shown.append(f"\n  fine: {', '.join(analysis.fine)}", "dim")
+    for opinion in opinion_lines(analysis):
+        shown.append(f"\n  opinion: {printable(opinion)}", "dim")
     return shown
 
 
 def _verdict(analysis: Analysis) -> list[Text]:
-    if analysis.scores is None or analysis.intensity is None:
-        return [Text("not English" if has_text(analysis.text) else "no text", "dim")]
-    present = analysis.emotions or []
+    if analysis.engine is None:
+        return [Text(why_unread(analysis), "dim")]
+    present, colours = analysis.emotions or [], colours_of(analysis.scores or ())
     lines = [
         Text.assemble(
-            f"{ICONS[name]} {name:<10}{analysis.scores[name]:.2f} ",
-            _bar(analysis.scores[name], name, 6),
+            f"{icon_of(name)} {printable(name):<9} {score} ", _bar(size, colours[name], 6)
         )
-        for name in present
+        for name, (score, size) in score_bars(analysis).items()
+        if name in present
     ]
+    intensity = analysis.intensity
     return [
-        Text("\n").join(lines) or Text(f"{ICONS[NEUTRAL]} {NEUTRAL}"),
-        Text("\n".join(f"{analysis.intensity[name]:.2f}" for name in present)),
-        Text(str(analysis.sentiment), COLOURS[str(analysis.sentiment)]),
-        Text(f"{analysis.surety:.1f}/6"),
+        Text("\n").join(lines) or Text(f"{icon_of(NEUTRAL)} {NEUTRAL}" if analysis.emotion else ""),
+        Text("\n".join(f"{intensity[name]:.2f}" for name in present) if intensity else ""),
+        Text(analysis.sentiment or "", colours.get(analysis.sentiment or "", "")),
+        Text("" if analysis.surety is None else f"{analysis.surety:.1f}/6"),
     ]
 
 
-def _bar(share: float, label: str, width: int) -> Text:
+def _bar(share: float, colour: str, width: int) -> Text:
     whole, eighths = divmod(round(share * width * 8), 8)
-    return Text("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip(), COLOURS[label])
+    return Text("█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip(), colour)
 
 
 def distribution_table(distribution: Distribution) -> Table:
@@ -88,13 +91,14 @@ def distribution_table(distribution: Distribution) -> Table:
     for justify in ("left", "right", "right", "left"):
         table.add_column(justify=justify)
 
-    def add(counts: Counter[str], icons: dict[str, str]) -> None:
+    def add(counts: Counter[str]) -> None:
+        colours = colours_of(counts)
         table.add_row()
         for label, count in counts.most_common():
             share = count / distribution.analysed
-            name = f"{icons.get(label, '  ')} {label}"
-            table.add_row(name, f"{count:,}", f"{share:.1%}", _bar(share, label, 40))
+            name = Text(f"{icon_of(label)} {printable(label)}")
+            table.add_row(name, f"{count:,}", f"{share:.1%}", _bar(share, colours[label], 40))
 
-    add(distribution.emotions, ICONS)
-    add(distribution.sentiments, {})
+    for counts in filter(None, (distribution.emotions, distribution.sentiments)):
+        add(counts)
     return table

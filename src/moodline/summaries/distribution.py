@@ -13,23 +13,25 @@ class Distribution:
 
     emotions: Counter[str] = field(default_factory=Counter)
     sentiments: Counter[str] = field(default_factory=Counter)
+    engines: Counter[str] = field(default_factory=Counter)
     empty: int = 0
     other_language: int = 0
 
     @property
     def analysed(self) -> int:
-        return self.emotions.total()
+        return self.engines.total()
 
     @property
     def rows(self) -> int:
         return self.analysed + self.empty + self.other_language
 
     def add(self, analyses: Analyses) -> None:
-        emotions = analyses.values("emotion")
-        self.emotions.update(filter(None, emotions))
+        engines = analyses.values("engine")
+        self.engines.update(filter(None, engines))
+        self.emotions.update(filter(None, analyses.values("emotion")))
         self.sentiments.update(filter(None, analyses.values("sentiment")))
-        for text, emotion in zip(analyses.texts, emotions, strict=True):
-            if emotion is None and has_text(text):
+        for text, engine in zip(analyses.texts, engines, strict=True):
+            if engine is None and has_text(text):
                 self.other_language += 1
-            elif emotion is None:
+            elif engine is None:
                 self.empty += 1

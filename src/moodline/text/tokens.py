@@ -1,7 +1,7 @@
 """Texts to token codes. A code holds a vocabulary id and a writing style."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
@@ -33,14 +33,21 @@ class Token(NamedTuple):
 
 
 class TokenCoder(dict[str, Codes]):
-    """Codes texts by a WordPiece vocabulary. It is its own bounded cache of chunks."""
+    """Codes texts by a WordPiece vocabulary. It is its own bounded cache of chunks.
 
-    def __init__(self, vocabulary: Sequence[str]) -> None:
+    `alike` maps a token to words that are all read as it, such as people's names.
+    """
+
+    def __init__(self, vocabulary: Sequence[str], alike: Mapping[str, str] | None = None) -> None:
+        self.vocabulary, self.alike = vocabulary, dict(alike or {})
         self._ids = {token: number for number, token in enumerate(vocabulary)}
         self._first, self._last = (chr(self._ids[mark] * STYLES) for mark in ("[CLS]", "[SEP]"))
         tokenizer: Any = Tokenizer(WordPiece(self._ids, unk_token="[UNK]"))
         # tokenizers 1 must compile first; Transformers still holds many users to 0.x.
         self._word_pieces = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+        self._ids |= {
+            word: self._ids[token] for token, words in self.alike.items() for word in words.split()
+        }
 
     def codes(self, text: str) -> Codes:
         """The codes of a text's tokens."""

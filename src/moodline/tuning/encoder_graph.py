@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 
 from moodline.text.tokens import Codes
-from recipes.encoder import ATTENTION_HEADS, NORM_EPSILON, Encoder, Layer
-from recipes.graph import Graph, recorded_inputs
+from moodline.tuning.encoder import ATTENTION_HEADS, NORM_EPSILON, Encoder, Layer
+from moodline.tuning.graph import Graph, recorded_inputs
 
 
 @torch.no_grad()

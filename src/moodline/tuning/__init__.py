@@ -1,0 +1,1 @@
+"""Fine-tuning and quantising encoders, for `train --full` and the recipes. Needs PyTorch."""

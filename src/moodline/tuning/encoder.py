@@ -1,0 +1,84 @@
+"""The transformer of `neural` and `multilingual`, in PyTorch."""
+
+from collections.abc import Sequence
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from moodline.engines import heads
+from moodline.text.tokens import STYLES, Codes, TokenCoder
+
+WIDTH, ATTENTION_HEADS, POSITIONS = 384, 12, 128
+NORM_EPSILON = 1e-12
+
+
+class Layer(nn.Module):
+    """A BERT layer over unpadded tokens. Only attention sees the padded layout."""
+
+    def __init__(self, inner_width: int) -> None:
+        super().__init__()
+        self.query, self.key, self.value, self.mix = (nn.Linear(WIDTH, WIDTH) for _ in range(4))
+        self.widen, self.narrow = nn.Linear(WIDTH, inner_width), nn.Linear(inner_width, WIDTH)
+        self.attention_norm = nn.LayerNorm(WIDTH, NORM_EPSILON)
+        self.output_norm = nn.LayerNorm(WIDTH, NORM_EPSILON)
+        self.dropout = nn.Dropout(0.1)
+
+    def forward(self, tokens: Tensor, filled: Tensor, pool: bool) -> Tensor:
+        """With `pool`, a text's mean token is the only one computed: a row a text comes out."""
+        places = filled.flatten().nonzero()[:, 0]
+
+        def padded(rows: Tensor) -> Tensor:
+            grid = rows.new_zeros(filled.numel(), WIDTH).index_copy_(0, places, rows)
+            return grid.view(*filled.shape, WIDTH)
+
+        def by_head(grid: Tensor) -> Tensor:
+            return grid.view(len(filled), -1, ATTENTION_HEADS, WIDTH // ATTENTION_HEADS).transpose(
+                1, 2
+            )
+
+        asking = padded(tokens).sum(1) / filled.sum(1, keepdim=True) if pool else tokens
+        queries = self.query(asking)
+        attended = functional.scaled_dot_product_attention(
+            by_head(queries if pool else padded(queries)),
+            by_head(padded(self.key(tokens))),
+            by_head(padded(self.value(tokens))),
+            filled[:, None, None, :],
+        )
+        attended = attended.transpose(1, 2).reshape(-1, WIDTH)
+        mixed = self.mix(attended if pool else attended.index_select(0, places))
+        states = self.attention_norm(asking + self.dropout(mixed))
+        change = self.narrow(functional.gelu(self.widen(states)))
+        return self.output_norm(states + self.dropout(change))
+
+
+class Encoder(nn.Module):
+    """Token codes in, one row of head outputs a text out. `inner_widths` has one a layer."""
+
+    def __init__(self, coder: TokenCoder, inner_widths: Sequence[int]) -> None:
+        super().__init__()
+        self.coder = coder
+        self.words = nn.Embedding(len(coder.vocabulary), WIDTH, sparse=True)
+        self.styles = nn.Embedding(STYLES, WIDTH)
+        self.positions = nn.Embedding(POSITIONS, WIDTH)
+        self.norm = nn.LayerNorm(WIDTH, NORM_EPSILON)
+        self.layers = nn.ModuleList(map(Layer, inner_widths))
+        self.head = nn.Linear(WIDTH, heads.WIDTH)
+
+    def features(self, texts: Sequence[Codes]) -> Tensor:
+        """What the head reads: a row a text."""
+        texts = [codes[: POSITIONS - 2] for codes in texts]
+        codes = torch.tensor(self.coder.numbers(texts))
+        lengths = torch.tensor([len(codes) + 2 for codes in texts])
+        filled = torch.arange(int(lengths.max())) < lengths[:, None]
+        places = self.positions(filled.nonzero()[:, 1])
+        states: Tensor = self.norm(
+            self.words(codes // STYLES) + self.styles(codes % STYLES) + places
+        )
+        for layer in self.layers:
+            states = layer(states, filled, pool=layer is self.layers[-1])
+        return states
+
+    def forward(self, texts: Sequence[Codes]) -> Tensor:
+        outputs: Tensor = self.head(self.features(texts))
+        return outputs
