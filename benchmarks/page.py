@@ -16,13 +16,15 @@ def corpora_from_arguments(description: str | None) -> Corpora:
     return Corpora(parser.parse_args().data)
 
 
-def publish(name: str, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def publish(
+    name: str, header: Sequence[str], rows: Iterable[Sequence[str]], page: Path = PAGE
+) -> None:
     """Print a table, and put it between the page's `<!-- name -->` marks."""
     lines = [header, ["---"] + ["---:"] * (len(header) - 1), *rows]
     table = "\n".join(f"| {' | '.join(cells)} |" for cells in lines)
     print(table, end="\n\n", flush=True)
     marked = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- /{name} -->)", re.DOTALL)
-    page, found = marked.subn(lambda _: f"{table}\n", PAGE.read_text("utf-8"))
+    text, found = marked.subn(lambda _: f"{table}\n", page.read_text("utf-8"))
     if not found:
-        raise SystemExit(f"{PAGE} has no place for the table {name}.")
-    PAGE.write_text(page, "utf-8")
+        raise SystemExit(f"{page} has no place for the table {name}.")
+    page.write_text(text, "utf-8")
