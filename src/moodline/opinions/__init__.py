@@ -1,0 +1,1 @@
+"""Who feels what about which aspect of what, and when."""
