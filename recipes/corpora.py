@@ -44,7 +44,8 @@ class Corpora:
             for path in self.folder.glob(f"*/{part}.jsonl.gz")
         ]
         splits += [*_EVALUATION_ONLY, "crowd-envent/dev", "crowd-envent/test"]
-        keys = {loose_key(row["text"]) for split in splits for row in self.english(split)}
+        rows = (self.english(s) if s.startswith("crowd-envent") else self.rows(s) for s in splits)
+        keys = {loose_key(row["text"]) for split in rows for row in split}
         return keys - {""}
 
 

@@ -1,4 +1,4 @@
-"""The encoder that `neural` starts from: all-MiniLM-L6-v2, with emoji added."""
+"""The encoders that training starts from: MiniLM's weights, with emoji added."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,7 +14,7 @@ from moodline.text.tokens import STYLES, TokenCoder
 from moodline.tuning.encoder import POSITIONS, Encoder
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
-INNER_WIDTH, LAYERS = 1536, 6
+_INNER_WIDTH, _LAYERS = 1536, 6
 _LAYER_NAMES = {
     "query": "attention.self.query",
     "key": "attention.self.key",
@@ -31,7 +31,7 @@ def _base_vocabulary() -> list[str]:
     return Path(hf_hub_download(BASE_MODEL, "vocab.txt")).read_text("utf-8").split("\n")[:-1]
 
 
-def _emoji_names() -> dict[str, str]:
+def emoji_names() -> dict[str, str]:
     """Each plain emoji's shortest name, which is the one without tone or gender."""
     longest_first = sorted(emoji.EMOJI_DATA.items(), key=lambda entry: -len(entry[1]["en"]))
     return {plain_emoji(sign): about["en"].strip(":") for sign, about in longest_first}
@@ -41,34 +41,40 @@ def build_vocabulary() -> list[str]:
     """The base model's ASCII tokens, and a token for each emoji."""
     kept = [token for token in _base_vocabulary() if token.isascii() or token in "£€"]
     kept = [token for token in kept if not token.startswith("[unused")]
-    return kept + sorted(sign for sign in _emoji_names() if sign)
+    return kept + sorted(sign for sign in emoji_names() if sign)
 
 
 @torch.no_grad()
-def pretrained_encoder(vocabulary: Sequence[str]) -> Encoder:
-    """An encoder with the base model's weights. An emoji starts as the mean of its name."""
-    base = load_file(hf_hub_download(BASE_MODEL, "model.safetensors"))
-    encoder = Encoder(TokenCoder(vocabulary), [INNER_WIDTH] * LAYERS)
+def encoder_from(model: str, coder: TokenCoder, base_coder: TokenCoder, layers: int) -> Encoder:
+    """An encoder with a base model's weights. An emoji starts as the mean of its name."""
+    base = load_file(hf_hub_download(model, "model.safetensors"))
+    encoder = Encoder(coder, [_INNER_WIDTH] * layers)
     for part in ("weight", "bias"):
         encoder.get_parameter(f"norm.{part}").copy_(base[f"embeddings.LayerNorm.{part}"])
-        for layer in range(LAYERS):
+        for layer in range(layers):
             for ours, theirs in _LAYER_NAMES.items():
                 weights = base[f"encoder.layer.{layer}.{theirs}.{part}"]
                 encoder.get_parameter(f"layers.{layer}.{ours}.{part}").copy_(weights)
     encoder.positions.weight.copy_(base["embeddings.position_embeddings.weight"][:POSITIONS])
     encoder.styles.weight.copy_(base["embeddings.token_type_embeddings.weight"][0])
 
-    base_vocabulary = _base_vocabulary()
-    base_ids = {token: number for number, token in enumerate(base_vocabulary)}
-    coder, names = TokenCoder(base_vocabulary), _emoji_names()
-    for number, token in enumerate(vocabulary):
+    base_ids = {token: number for number, token in enumerate(base_coder.vocabulary)}
+    names = emoji_names()
+    for number, token in enumerate(coder.vocabulary):
         if token in names:
-            name = names[token].replace("_face", "").replace("face_with", "")
-            ids = [ord(code) // STYLES for code in coder.codes(name)]
-        else:
+            name = names[token].replace("_face", "").replace("face_with", "").replace("_", " ")
+            ids = [ord(code) // STYLES for code in base_coder.codes(name)]
+        elif token in base_ids:
             ids = [base_ids[token]]
+        else:
+            ids = [ord(code) // STYLES for code in base_coder.codes(token)]
         encoder.words.weight[number] = base["embeddings.word_embeddings.weight"][ids].mean(0)
     encoder.head.weight.normal_(std=0.02)
     encoder.head.bias.zero_()
     encoder.head.bias[heads.EMOTION], encoder.head.bias[heads.FINE] = -2, -3.5
     return encoder
+
+
+def pretrained_encoder(vocabulary: Sequence[str]) -> Encoder:
+    """The English base model, for a vocabulary such as `build_vocabulary` gives."""
+    return encoder_from(BASE_MODEL, TokenCoder(vocabulary), TokenCoder(_base_vocabulary()), _LAYERS)

@@ -1,32 +1,99 @@
-"""Builds the `neural` engine: `python -m recipes.neural --data FOLDER`."""
+"""Builds the `neural` engine: `python -m recipes.neural --data FOLDER`.
+
+A full-width model is trained first. It is then pruned, and teaches its pruned self.
+"""
 
 import logging
+import random
 from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 
 import torch
 
+from moodline.engines.model_folder import SETTINGS_FILE, Calibration
 from moodline.engines.scoring import Numbers
-from moodline.text.tokens import Codes
+from moodline.text.tokens import Codes, TokenCoder
+from moodline.tuning.encoder import Encoder
+from moodline.tuning.encoder_graph import encoder_graph
 from recipes.command import parse_arguments
-from recipes.encoder import WIDTH, build_vocabulary
-from recipes.encoder_graph import encoder_graph
-from recipes.fine_tune import fine_tune
+from recipes.encoder import build_vocabulary, pretrained_encoder
+from recipes.examples import Example
+from recipes.fine_tune import Learner, Schedule, fine_tune
 from recipes.package import dev_scores, dev_sets, package
+from recipes.prune import add_words, prune
+from recipes.teacher import Teacher
+from recipes.training_data import FINISHING_EPOCH, TrainingData
+from recipes.vocabulary import alike_words, tweet_words
 
 log = logging.getLogger(__name__)
 
 _BATCH_TOKENS = 256
+_RATE, _WARM_UP_EPOCHS = 1.2e-4, 0.08
+_MEAN_INNER_WIDTH = 768
+_SETTLING_PUBLIC = 42_000
+
+
+def full_width(data: TrainingData, work: Path) -> Learner:
+    torch.manual_seed(data.seed)
+    learner = Learner(pretrained_encoder(build_vocabulary()))
+    epochs = [partial(data.epoch, number) for number in range(FINISHING_EPOCH + 1)]
+    main = Schedule(epochs[:-1], _RATE, lambda done: min(done / _WARM_UP_EPOCHS, 1, (3 - done) / 2))
+    fine_tune(learner, main, data.seed, work / "main.pt")
+    before = {name: value.clone() for name, value in learner.encoder.state_dict().items()}
+    finish = Schedule(epochs[-1:], _RATE * 0.45, lambda done: min(done / _WARM_UP_EPOCHS, 1 - done))
+    fine_tune(learner, finish, data.seed, work / "finish.pt")
+    # Halfway back keeps most of what the last epoch taught, and restores what it cost elsewhere.
+    after = learner.encoder.state_dict()
+    learner.encoder.load_state_dict({name: (before[name] + after[name]) / 2 for name in after})
+    return learner
+
+
+def slim(learner: Learner, teacher: Teacher, data: TrainingData, work: Path) -> None:
+    encoder, chance = learner.encoder, random.Random(data.seed)
+    torch.manual_seed(data.seed)
+    alike, vocabulary = alike_words(data.corpora), encoder.coder.vocabulary
+    known = {token: words for token, words in alike.items() if token in vocabulary}
+    add_words(encoder, tweet_words(data.corpora, TokenCoder(vocabulary, known)), alike)
+    examples = data.epoch(1)
+    prune(encoder, _MEAN_INNER_WIDTH, [encoder.coder.codes(one.text) for one in examples[:1200]])
+
+    def recovering() -> list[Example]:
+        drawn = examples[:20_000] + data.typical()[:4000] + data.unlabelled(14_000)
+        return teacher.teach(chance.sample(drawn, len(drawn)), share=0.7)
+
+    recover = Schedule([recovering], 1e-4, lambda done: min(done / 0.08, 1))
+    fine_tune(learner, recover, data.seed, work / "recover.pt")
+    settle(learner, teacher, data, work)
+
+
+def settle(learner: Learner, teacher: Teacher, data: TrainingData, work: Path) -> None:
+    """The last epoch trusts labels more than the teacher, as the rate falls to zero."""
+
+    def settling() -> list[Example]:
+        examples = {one.text: one for one in data.epoch(1) if one.source == "model"}
+        examples |= {one.text: one for one in data.typical() if one.source == "model"}
+        public = [one for one in data.epoch(2) if one.source != "model"][:_SETTLING_PUBLIC]
+        drawn = teacher.teach([*examples.values(), *public], share=0.3)
+        return random.Random(data.seed).sample(drawn, len(drawn))
+
+    schedule = Schedule([settling], 8e-5, lambda done: min(done / 0.03, 1 - done))
+    fine_tune(learner, schedule, data.seed, work / "settle.pt")
+
+
+def packaged(encoder: Encoder, data: TrainingData, folder: Path) -> Calibration:
+    graph_of = partial(encoder_graph, encoder)
+    return package("neural", graph_of, encoder.coder, _BATCH_TOKENS, data, folder)
 
 
 def main() -> None:
     data, work = parse_arguments("neural")
-    vocabulary = build_vocabulary()
-    encoder = fine_tune(data, vocabulary, work / "checkpoint.pt")
-    graph_of = partial(encoder_graph, encoder)
-    calibration = package(
-        "neural", graph_of, WIDTH, _BATCH_TOKENS, vocabulary, data, work / "model"
-    )
+    learner = full_width(data, work)
+    encoder = learner.encoder
+    if not (work / "teacher" / SETTINGS_FILE).exists():
+        packaged(encoder, data, work / "teacher")
+    slim(learner, Teacher(work / "teacher", work), data, work)
+    calibration = packaged(encoder, data, work / "model")
 
     @torch.no_grad()
     def float_outputs(texts: Sequence[Codes]) -> Numbers:

@@ -1,6 +1,5 @@
 """From a trained network to a calibrated model folder."""
 
-import hashlib
 import logging
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -14,49 +13,46 @@ from moodline.engines.network import Network
 from moodline.engines.scoring import Numbers
 from moodline.learning.metrics import label_scores
 from moodline.text.passages import LONGEST_WHOLE_TEXT
-from moodline.text.tokens import Codes, TokenCoder
-from recipes.calibrate import EMOTION_SETS, SENTIMENT_SETS, DevSet, calibrate, emotion_f1
+from moodline.text.tokens import Codes, TokenCoder, UnigramCoder
 from moodline.tuning.graph import Graph
+from recipes.calibrate import EMOTION_SETS, SENTIMENT_SETS, DevSet, calibrate, emotion_f1
 from recipes.salience import fit_probe
-from recipes.training_data import FINISHING_EPOCH, TrainingData
+from recipes.training_data import TrainingData
 
 log = logging.getLogger(__name__)
 
-_SCALE_TEXTS, _PROBE_TEXTS = 1000, 1500
+_SCALE_TEXTS, _PROBE_TEXTS = 700, 700
 
 
 def package(
     name: str,
     graph_of: Callable[[Sequence[Codes]], Graph],
-    state_width: int,
+    coder: TokenCoder,
     batch_tokens: int,
-    vocabulary: Sequence[str],
     data: TrainingData,
     folder: Path,
+    languages: Sequence[str] = ("en",),
 ) -> Calibration:
     """Quantise, fit the evidence probe, calibrate, and write all of it into `folder`."""
     folder.mkdir(parents=True, exist_ok=True)
-    path, coder = folder / model_folder.NETWORK_FILE, TokenCoder(vocabulary)
-    examples = [
-        one
-        for one in data.epoch(FINISHING_EPOCH)
-        if len(coder.codes(one.text)) <= LONGEST_WHOLE_TEXT
-    ]
+    path = folder / model_folder.NETWORK_FILE
+    examples = [one for one in data.typical() if len(coder.codes(one.text)) <= LONGEST_WHOLE_TEXT]
     graph = graph_of([coder.codes(example.text) for example in examples[:_SCALE_TEXTS]])
 
-    graph.save(path, np.eye(state_width, dtype=np.float32))
+    graph.save(path)
     felt = [example.text for example in examples if example.target[heads.EMOTION].any()]
-    probe = fit_probe(Network(path, coder, batch_tokens), coder, felt[:_PROBE_TEXTS])
-    graph.save(path, probe)
+    graph.save(path, fit_probe(Network(path, coder, batch_tokens), coder, felt[:_PROBE_TEXTS]))
 
     dev = dev_sets(Network(path, coder, batch_tokens).outputs, coder, data)
     calibration = calibrate(dev)
     log.info("%s on dev, int8: %s", name, dev_scores(dev, calibration))
-    digest = hashlib.sha256(path.read_bytes() + msgspec.json.encode(calibration)).hexdigest()
+    version = model_folder.version_of(name, path.read_bytes(), msgspec.json.encode(calibration))
+    scores = list(coder.scores) if isinstance(coder, UnigramCoder) else []
     settings = Settings(
-        model_folder.FORMAT, name, f"{name}-{digest[:8]}", batch_tokens, calibration
-    )
-    (folder / model_folder.VOCABULARY_FILE).write_text("\n".join(vocabulary) + "\n", "utf-8")
+        model_folder.FORMAT, name, version, batch_tokens, calibration, coder.alike, scores,
+        list(languages),
+    )  # fmt: skip
+    (folder / model_folder.VOCABULARY_FILE).write_text("\n".join(coder.vocabulary) + "\n", "utf-8")
     (folder / model_folder.SETTINGS_FILE).write_bytes(msgspec.json.encode(settings) + b"\n")
     return calibration
 

@@ -44,7 +44,9 @@ def _worth_of_units(encoder: Encoder, batches: Sequence[Sequence[Codes]]) -> Ten
     for batch in batches:
         seen: list[Tensor] = []
         hooks = [
-            layer.narrow.register_forward_pre_hook(lambda _, given, seen=seen: seen.append(given[0]))
+            layer.narrow.register_forward_pre_hook(
+                lambda _, given, seen=seen: seen.append(given[0])
+            )
             for layer in layers
         ]
         outputs = encoder(batch)

@@ -15,9 +15,10 @@ _LIKELY_LOG_ODDS = -0.7
 
 
 def fit_probe(network: Network, coder: TokenCoder, texts: Sequence[str]) -> NDArray[np.float32]:
-    """States × emotions. `network` must give each token's whole state as its salience."""
+    """States × emotions."""
     codes = list(map(coder.codes, texts))
-    outputs, states = network.run(codes, salience=True)
+    outputs = network.outputs(codes)
+    states = network.each(codes, ["states"], lambda states: states[:, 1:-1])
     owners, features, shortened = [], [], []
     for at, text in enumerate(texts):
         for word in words_of(text, list(coder.tokens(text))):

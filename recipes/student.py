@@ -1,6 +1,5 @@
 """The `fast` network: token embeddings, two convolutions and pooling. No attention."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import torch
@@ -8,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from moodline.engines import heads
+from moodline.engines.network import same_lengths
 from moodline.text.tokens import STYLES, Codes, TokenCoder
 from moodline.tuning.graph import Graph, recorded_inputs
 
@@ -41,15 +41,12 @@ class Student(nn.Module):
 
 def by_length(texts: Sequence[Codes], coder: TokenCoder) -> list[tuple[Tensor, Tensor]]:
     """Groups of equally long texts: their positions in `texts`, and their framed codes."""
-    groups = defaultdict(list)
-    for at, codes in enumerate(texts):
-        groups[len(codes)].append(at)
     return [
         (
             torch.tensor(group),
             torch.tensor(coder.numbers([texts[at] for at in group])).view(len(group), -1),
         )
-        for group in groups.values()
+        for group in same_lengths(texts).values()
     ]
 
 
@@ -71,6 +68,9 @@ def student_graph(student: Student, coder: TokenCoder, sample: Sequence[Codes]) 
         )
     pooled = [graph.op(kind, states, axes=[1], keepdims=0) for kind in ("ReduceMax", "ReduceMean")]
     mixed = graph.op("Relu", graph.linear(graph.op("Concat", *pooled, axis=1), student.mix))
+    graph.features = graph.op(
+        "Concat", *(graph.op("Unsqueeze", one, [1]) for one in pooled[::-1]), axis=1
+    )
     graph.states, graph.outputs = states, graph.linear(mixed, student.head)
     return graph
 

@@ -12,7 +12,7 @@ from moodline.engines import heads
 from moodline.engines.model_folder import NETWORK_FILE, read_model
 from moodline.engines.network import Network
 from moodline.text.passages import LONGEST_WHOLE_TEXT
-from moodline.text.tokens import Codes, TokenCoder
+from moodline.text.tokens import Codes
 from recipes.checkpoint import save_whole
 from recipes.examples import Example
 
@@ -25,8 +25,7 @@ class Teacher:
     """Its outputs are kept under `work`, so that no text is run twice."""
 
     def __init__(self, folder: Path, work: Path) -> None:
-        settings, vocabulary = read_model(folder)
-        self.coder = TokenCoder(vocabulary, settings.alike)
+        settings, self.coder = read_model(folder)
         self._network = Network(folder / NETWORK_FILE, self.coder, settings.batch_tokens)
         self._shards = work / f"from-{settings.version}"
         self._shards.mkdir(parents=True, exist_ok=True)

@@ -24,7 +24,7 @@ _PUBLIC_SHARES = {
     "vader-amazon/all": (0.6, 0.4),
     "emobank/train": (0.4, 0.2),
 }
-_INVENTED, _INVENTED_SHARE = ("contrasts", "events", "social"), 2
+_INVENTED, _INVENTED_SHARE = ("contrasts", "events", "social", "everyday"), 2
 # A short last epoch teaches implied and second emotions, while replaying a part of the rest.
 FINISHING_EPOCH = 3
 _FINISHING, _FINISHING_SHARE, _REPLAYED_SHARE = ("stories", "mixed"), 2, 0.22
@@ -63,6 +63,15 @@ class TrainingData:
     def _held_out(self) -> set[str]:
         posts = (example.text for split, example in relabelled(self.corpora) if split == UNLABELLED)
         return (self.corpora.held_out() | set(map(loose_key, filter(in_dev_tenth, posts)))) - {""}
+
+    def typical(self) -> list[Example]:
+        """Examples of every kind, from which int8 scales are set."""
+        return self.epoch(FINISHING_EPOCH)
+
+    def unlabelled(self, count: int) -> list[Example]:
+        chance = random.Random(self.seed)
+        tweets = [row["text"] for row in self.corpora.rows(UNLABELLED)[:count]]
+        return [Example(as_written(text, chance), "model") for text in tweets if self.allows(text)]
 
     def epoch(self, number: int) -> list[Example]:
         """The examples of one epoch, shuffled."""

@@ -9,7 +9,7 @@ from moodline.text.normalise import Style, pieces
 from moodline.text.passages import LONGEST_WHOLE_TEXT, passage_places, passages
 from moodline.text.tokens import STYLES, TokenCoder
 
-VOCABULARY = read_model(SHIPPED_WEIGHTS / "neural")[1]
+VOCABULARY = read_model(SHIPPED_WEIGHTS / "neural")[1].vocabulary
 CODER = TokenCoder(VOCABULARY)
 POST_LIKE = st.lists(
     st.text(max_size=4)

@@ -37,6 +37,10 @@ class Request(NamedTuple):
     explain: bool = False
     fine: bool = False
 
+    def only(self, rows: Sequence[int]) -> "Request":
+        texts, languages = [self.texts[r] for r in rows], [self.languages[r] for r in rows]
+        return self._replace(texts=texts, languages=languages)
+
 
 class Engine(ABC):
     """A batch of texts in, a batch of analyses out. Safe across threads, forks and pickling."""

@@ -5,17 +5,15 @@ each passage, and only those are deleted. A word's weight is the fall in the emo
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from moodline.analysis import Evidence
-from moodline.engines import heads
-from moodline.engines.network import Network
-from moodline.labels import EMOTIONS
-from moodline.text.tokens import Codes, Token
+from moodline.text.passages import passage_places
+from moodline.text.tokens import Codes, Token, TokenCoder
 
 _SHORTLIST = 4
 _LEAST_SHARE_OF_TOP = 0.2
@@ -27,7 +25,7 @@ class Finding(NamedTuple):
     tokens: list[Token]
     codes: Codes
     emotions: list[int]
-    outputs: NDArray[np.float64]
+    log_odds: NDArray[np.float64]
     salience: NDArray[np.float32]
 
 
@@ -59,8 +57,34 @@ def words_of(text: str, tokens: Sequence[Token]) -> list[Word]:
     return words
 
 
+def findings_in(
+    coder: TokenCoder,
+    texts: Sequence[str],
+    cut: Sequence[Sequence[Codes]],
+    shown: NDArray[np.bool_],
+    log_odds: NDArray[np.float64],
+    saliences: Sequence[NDArray[np.float32]],
+) -> Iterator[tuple[str, list[Finding]]]:
+    """The last three have a row a passage of `cut`. `shown` marks the emotions to explain."""
+    first, is_shown = 0, shown.any(axis=1).tolist()
+    for text, parts in zip(texts, cut, strict=True):
+        findings = []
+        if any(is_shown[first : first + len(parts)]):
+            tokens = list(coder.tokens(text))
+            is_whole = len(parts) == 1 and len(parts[0]) == len(tokens)
+            places = [range(len(tokens))] if is_whole else passage_places(text, coder)
+            for at, (codes, own) in enumerate(zip(parts, places, strict=True), first):
+                if is_shown[at]:
+                    passage, emotions = [tokens[p] for p in own], shown[at].nonzero()[0].tolist()
+                    findings.append(Finding(passage, codes, emotions, log_odds[at], saliences[at]))
+        yield text, findings
+        first += len(parts)
+
+
 def find_evidence(
-    network: Network, cases: Sequence[tuple[str, Sequence[Finding]]]
+    log_odds_of: Callable[[list[Codes]], NDArray[np.float64]],
+    labels: Sequence[str],
+    cases: Sequence[tuple[str, Sequence[Finding]]],
 ) -> list[list[Evidence]]:
     """The evidence in each (text, its findings), weightiest first."""
     trials = [
@@ -69,12 +93,13 @@ def find_evidence(
         for finding in findings
         for word in _shortlist(text, finding)
     ]
-    without = network.outputs([word.deleted_from(found.codes) for _, found, word in trials])
-    weighed: list[dict[int, list[tuple[float, Word]]]] = [defaultdict(list) for _ in cases]
-    for (case, finding, word), outputs in zip(trials, without, strict=True):
-        falls = (finding.outputs - outputs)[heads.EMOTION].round(3).tolist()
-        for emotion in finding.emotions:
-            weighed[case][emotion].append((falls[emotion], word))
+    weighed: list[dict[str, list[tuple[float, Word]]]] = [defaultdict(list) for _ in cases]
+    if trials:
+        without = log_odds_of([word.deleted_from(found.codes) for _, found, word in trials])
+        falls = (np.array([found.log_odds for _, found, _ in trials]) - without).round(3).tolist()
+        for (case, finding, word), fall in zip(trials, falls, strict=True):
+            for emotion in finding.emotions:
+                weighed[case][labels[emotion]].append((fall[emotion], word))
     return [
         sorted(_weighty(text, by_emotion), key=lambda evidence: -evidence.weight)
         for (text, _), by_emotion in zip(cases, weighed, strict=True)
@@ -91,9 +116,9 @@ def _shortlist(text: str, finding: Finding) -> list[Word]:
     return [words[at] for at in list(in_turn)[:_SHORTLIST]]
 
 
-def _weighty(text: str, by_emotion: dict[int, list[tuple[float, Word]]]) -> Iterator[Evidence]:
+def _weighty(text: str, by_emotion: dict[str, list[tuple[float, Word]]]) -> Iterator[Evidence]:
     for emotion, weighed in by_emotion.items():
         least = max(fall for fall, _ in weighed) * _LEAST_SHARE_OF_TOP
         for fall, (start, end, _) in weighed:
             if fall > 0 and fall >= least:
-                yield Evidence(text[start:end], start, end, EMOTIONS[emotion], fall)
+                yield Evidence(text[start:end], start, end, emotion, fall)

@@ -11,6 +11,7 @@ from typing import TypeVar
 import msgspec
 
 from moodline.errors import EngineError, OutputError
+from moodline.text.tokens import TokenCoder, UnigramCoder
 
 FORMAT = 1
 NETWORK_FILE, VOCABULARY_FILE, SETTINGS_FILE = "model.onnx", "vocabulary.txt", "model.json"
@@ -38,6 +39,8 @@ class Settings(msgspec.Struct):
     batch_tokens: int
     calibration: Calibration
     alike: dict[str, str] = {}
+    token_scores: list[float] = []
+    languages: list[str] = msgspec.field(default_factory=lambda: ["en"])
 
 
 class _AnyModel(msgspec.Struct):
@@ -68,11 +71,14 @@ def kind_of(folder: Path) -> str:
     return found.kind
 
 
-def read_model(folder: Path) -> tuple[Settings, list[str]]:
-    """A network's settings and vocabulary."""
+def read_model(folder: Path) -> tuple[Settings, TokenCoder]:
+    """A network's settings, and the coder of its vocabulary."""
     with reading(folder):
         vocabulary = (folder / VOCABULARY_FILE).read_text("utf-8").split()
-    return read_settings(folder, Settings), vocabulary
+    settings = read_settings(folder, Settings)
+    if settings.token_scores:
+        return settings, UnigramCoder(vocabulary, settings.token_scores)
+    return settings, TokenCoder(vocabulary, settings.alike)
 
 
 def version_of(name: str, *contents: bytes) -> str:

@@ -2,17 +2,20 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain, count
 from pathlib import Path
+from typing import Any, TypeVar
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from moodline.engines import heads
 from moodline.errors import EngineError
 from moodline.text.tokens import Codes, TokenCoder
+
+Made = TypeVar("Made")
 
 _PROVIDERS = {"cpu": "CPUExecutionProvider", "cuda": "CUDAExecutionProvider"}
 _GPU_BATCH_TOKENS = 32_768
@@ -38,6 +41,9 @@ class Network:
         self._batch_tokens = batch_tokens if device == "cpu" else _GPU_BATCH_TOKENS
         self._threads = threads or _usable_cores()
 
+    def gives(self, output: str) -> bool:
+        return any(given.name == output for given in self._session.get_outputs())
+
     def outputs(self, texts: Sequence[Codes]) -> NDArray[np.float64]:
         """A row of head outputs for each text."""
         return self.run(texts, salience=False)[0]
@@ -46,38 +52,57 @@ class Network:
         self, texts: Sequence[Codes], salience: bool
     ) -> tuple[NDArray[np.float64], list[NDArray[np.float32]]]:
         """The outputs and, on request, each token's guessed pull towards each emotion."""
-        distinct = list(dict.fromkeys(texts))
-        outputs = np.empty((len(distinct), heads.WIDTH))
-        saliences: dict[Codes, NDArray[np.float32]] = {}
+        if not salience:
+            return self.rows(texts, ["outputs"], lambda outputs: outputs).astype(float), []
+        found = self.each(
+            texts, ["outputs", "salience"], lambda a, b: zip(a, b[:, 1:-1], strict=True)
+        )
+        return np.array([row for row, _ in found], float), [pulls for _, pulls in found]
 
-        def run_batch(rows: list[int]) -> None:
-            batch = [distinct[row] for row in rows]
+    def rows(
+        self, texts: Sequence[Codes], names: list[str], make: Callable[..., NDArray[Any]]
+    ) -> NDArray[Any]:
+        """`each`, where `make` gives an array: the rows stay in one array, which is quicker."""
+        parts, places = self._in_batches(texts, names, make)
+        return np.concatenate(parts)[places]
+
+    def each(
+        self, texts: Sequence[Codes], names: list[str], make: Callable[..., Iterable[Made]]
+    ) -> list[Made]:
+        """One thing a text, which `make` makes from a batch of the model's named outputs."""
+        parts, places = self._in_batches(texts, names, make)
+        return list(map(list(chain.from_iterable(parts)).__getitem__, places))
+
+    def _in_batches(
+        self, texts: Sequence[Codes], names: list[str], make: Callable[..., Made]
+    ) -> tuple[list[Made], list[int]]:
+        """What each batch made, and where each text stands among all their rows."""
+
+        def run_batch(batch: list[Codes]) -> Made:
             codes = self._coder.numbers(batch).reshape(len(batch), -1)
-            outputs[rows], pulls = self._session.run(["outputs", "salience"], {"codes": codes})
-            if salience:
-                saliences.update(zip(batch, pulls[:, 1:-1], strict=True))
+            return make(*self._session.run(names, {"codes": codes}))
 
-        batches = self._batches(distinct)
+        batches = self._batches(list(dict.fromkeys(texts)))
+        places = list(map(dict(zip(chain.from_iterable(batches), count())).__getitem__, texts))
         if min(self._threads, len(batches)) <= 1:
-            for batch in batches:
-                run_batch(batch)
-        else:
-            with ThreadPoolExecutor(self._threads) as pool:
-                list(pool.map(run_batch, batches))
-        if len(distinct) < len(texts):
-            row_of = {codes: row for row, codes in enumerate(distinct)}
-            outputs = outputs[[row_of[codes] for codes in texts]]
-        return outputs, [saliences[codes] for codes in texts] if salience else []
+            return list(map(run_batch, batches)), places
+        with ThreadPoolExecutor(self._threads) as pool:
+            return list(pool.map(run_batch, batches)), places
 
-    def _batches(self, texts: Sequence[Codes]) -> list[list[int]]:
-        by_length = defaultdict(list)
-        for row, codes in enumerate(texts):
-            by_length[len(codes) + 2].append(row)
+    def _batches(self, texts: Sequence[Codes]) -> list[list[Codes]]:
         batches = []
-        for length, rows in sorted(by_length.items(), reverse=True):
-            size = max(1, self._batch_tokens // length)
-            batches += [rows[start : start + size] for start in range(0, len(rows), size)]
+        for length, rows in sorted(same_lengths(texts).items(), reverse=True):
+            size, alike = max(1, self._batch_tokens // (length + 2)), [texts[row] for row in rows]
+            batches += [alike[start : start + size] for start in range(0, len(rows), size)]
         return batches
+
+
+def same_lengths(texts: Sequence[Codes]) -> dict[int, list[int]]:
+    """A length → the positions of the texts that have it."""
+    positions = defaultdict(list)
+    for position, length in enumerate(map(len, texts)):
+        positions[length].append(position)
+    return positions
 
 
 def _open_session(path: Path, device: str) -> onnxruntime.InferenceSession:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from moodline.analyses import Column, Grid
 from moodline.engines import heads
 from moodline.engines.model_folder import Calibration
-from moodline.labels import NEUTRAL
+from moodline.labels import NEUTRAL, SENTIMENTS
 
 Numbers = NDArray[np.float64]
 
@@ -73,6 +73,14 @@ def emotion_columns(
         "emotions": [own[:count] for own, count in zip(ranked, counts, strict=True)],
         "scores": Grid(labels, scores.copy()),
         "shares": Grid(labels, shares.round(2)),
+    }
+
+
+def sentiment_columns(chances: Numbers, valence: Numbers) -> dict[str, Column]:
+    return {
+        "sentiment": np.array(SENTIMENTS, object)[chances.argmax(axis=1)].tolist(),
+        "sentiment_scores": Grid(SENTIMENTS, chances.copy()),
+        "valence": (valence + 0.0).tolist(),  # Adding 0 turns -0.0 into 0.0.
     }
 
 

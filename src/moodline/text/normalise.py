@@ -7,6 +7,7 @@ import html
 import json
 import re
 import unicodedata
+from collections.abc import Callable
 from enum import IntEnum
 
 from moodline.text.emoji import EMOJI, EMOTICON, emoticon_as_emoji, plain_emoji
@@ -25,35 +26,53 @@ Piece = tuple[str, Style, int, int]
 """A normalised word, mark or emoji; its style; and its start and end in its chunk."""
 
 _WORD = r"[^\W_]++(?:[\u0300-\u036f\u00ad][^\W_]*+)*+"
-_PIECE = re.compile(
-    r"(?P<address>(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*…?"
-    r"|(?:[\w.+-]{1,64}+(?=@[\w-]+\.\w))?@\w+(?:[.@-]\w+)*(?::$)?|^RT$)"
-    rf"|(?P<emoticon>(?=[\W_xXoOT])(?:{EMOTICON}))"
-    rf"|(?P<emoji>{EMOJI})"
-    rf"|#(?P<hashtag>{_WORD})"
-    rf"|(?P<word>{_WORD})"
-    r"|(?P<ellipsis>[.…]{2,}|…)"
-    r"|(?P<marks>[!?]+)"
-    r"|(?P<apostrophe>['‘’ʼ`´]+)"
-    r"|(?P<dash>[-–—]+)"
-    r"|(?P<sign>[.,:;()/&%$£€+=<>])(?P=sign)*"
-)
+# Arabic and Devanagari write vowels as marks, which are no letters to `re`.
+_MARKS = r"\u0300-\u036f\u00ad\u064b-\u065f\u0670\u0900-\u0963\u200c\u200d"
+_ANY_WORD = rf"[^\W_]++(?:[{_MARKS}][^\W_]*+)*+"
+_SIGNS = ".,:;()/&%$£€+=<>"
+
+
+def _piece_pattern(word: str, signs: str) -> re.Pattern[str]:
+    return re.compile(
+        r"(?P<address>(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*…?"
+        r"|(?:[\w.+-]{1,64}+(?=@[\w-]+\.\w))?@\w+(?:[.@-]\w+)*(?::$)?|^RT$)"
+        rf"|(?P<emoticon>(?=[\W_xXoOT])(?:{EMOTICON}))"
+        rf"|(?P<emoji>{EMOJI})"
+        rf"|#(?P<hashtag>{word})"
+        rf"|(?P<word>{word})"
+        r"|(?P<ellipsis>[.…]{2,}|…)"
+        r"|(?P<marks>[!?]+)"
+        r"|(?P<apostrophe>['‘’ʼ`´]+)"
+        r"|(?P<dash>[-–—]+)"
+        rf"|(?P<sign>[{signs}])(?P=sign)*"
+    )
+
+
+_PIECE = _piece_pattern(_WORD, _SIGNS)
+_ANY_PIECE = _piece_pattern(_ANY_WORD, _SIGNS + "¿¡،؟।。、，！？")
 _FIXED_SPELLINGS = {"ellipsis": "...", "apostrophe": "'", "dash": "-"}
-_HASHTAG_WORD = re.compile(r"[A-Z]+(?![^\W\dA-Z])|[A-Z]?[^\W\dA-Z]+|\d+")
+_HASHTAG_WORD = re.compile(r"[A-Z]+(?![^\dA-Z])|[A-Z]?[^\dA-Z]+|\d+")
 _STRETCH = re.compile(r"([^\W\d])\1\1")
 _ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4}|\\n)+")
 _ENTITY = re.compile(r"&(?:\w{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
+_NOT_A_WORD = re.compile("RT|[xX]D+").fullmatch
 _MOST_MARKS = 3
 
 
-def pieces(chunk: str) -> list[Piece]:
-    """What a model reads of a chunk. Links, handles and decoration are left out."""
+def pieces(chunk: str, english: bool = True) -> list[Piece]:
+    """What a model reads of a chunk. Links, handles and decoration are left out.
+
+    English words lose their case and accents; those of other languages keep them.
+    """
+    if english and chunk.isascii() and chunk.isalpha() and not _NOT_A_WORD(chunk):
+        return [(chunk.lower(), _style(chunk, Style.PLAIN), 0, len(chunk))]
     unescaped = _unescape(chunk) if "&" in chunk or "\\" in chunk else chunk
+    pattern, spell = (_PIECE, _fold) if english else (_ANY_PIECE, _unshouted)
     found = []
-    for match in _PIECE.finditer(unescaped):
+    for match in pattern.finditer(unescaped):
         start, end = match.span() if unescaped == chunk else (0, len(chunk))
         kind = match.lastgroup or ""
-        for word, style in _spellings(kind, match[kind]):
+        for word, style in _spellings(kind, match[kind], spell):
             found.append((word, style, start, end))
     return found
 
@@ -64,15 +83,15 @@ def _unescape(chunk: str) -> str:
     return _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), chunk)
 
 
-def _spellings(kind: str, found: str) -> list[tuple[str, Style]]:
+def _spellings(kind: str, found: str, spell: Callable[[str], str]) -> list[tuple[str, Style]]:
     match kind:
         case "address":
             return []
         case "word":
-            return [(_fold(found), _style(found, Style.PLAIN))]
+            return [(spell(found), _style(found, Style.PLAIN))]
         case "hashtag":
             words = _HASHTAG_WORD.findall(found)
-            return [(_fold(word), _style(word.lower(), Style.HASHTAG)) for word in words]
+            return [(spell(word), _style(word.lower(), Style.HASHTAG)) for word in words]
         case "emoji":
             return [(plain_emoji(found), Style.PLAIN)]
         case "emoticon":
@@ -95,3 +114,8 @@ def _fold(word: str) -> str:
         letters = unicodedata.normalize("NFKD", word)
         word = "".join(letter for letter in letters if letter.isalnum())
     return word.lower()
+
+
+def _unshouted(word: str) -> str:
+    word = unicodedata.normalize("NFKC", word)
+    return word.lower() if len(word) > 1 and word.isupper() else word

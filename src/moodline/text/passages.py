@@ -7,7 +7,7 @@ from moodline.text.tokens import Codes, TokenCoder
 
 LONGEST_WHOLE_TEXT = 80
 _PASSAGE_TOKENS = 40
-_SENTENCE_BREAK = re.compile(r"(?<=[.!?…])\s|(?<=[.!?…][\"'”’)])\s|[\r\n]")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?…؟।。！？])\s|(?<=[.!?…][\"'”’)])\s|[\r\n]")
 
 
 def passages(text: str, coder: TokenCoder) -> list[Codes]:

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import product
+from itertools import accumulate, count, pairwise, product
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
-from tokenizers.models import WordPiece
+from tokenizers.models import Model, Unigram, WordPiece
 
 from moodline.text.normalise import Style, pieces
 
@@ -16,7 +16,9 @@ Codes = str
 """A character a token: `chr(id * STYLES + style)`. Strings join, hash and slice fastest."""
 
 STYLES = len(Style)
+WORD_START = "▁"
 
+_UNSPACED = re.compile("[\u4e00-\u9fff]")
 _CHUNK = re.compile(r"\S+")
 _LETTER_RUN = re.compile(r"([^\W\d])\1{2,}+")
 _MOST_RUNS = 4
@@ -33,21 +35,20 @@ class Token(NamedTuple):
 
 
 class TokenCoder(dict[str, Codes]):
-    """Codes texts by a WordPiece vocabulary. It is its own bounded cache of chunks.
+    """Codes English by a WordPiece vocabulary. It is its own bounded cache of chunks.
 
     `alike` maps a token to words that are all read as it, such as people's names.
     """
 
     def __init__(self, vocabulary: Sequence[str], alike: Mapping[str, str] | None = None) -> None:
         self.vocabulary, self.alike = vocabulary, dict(alike or {})
-        self._ids = {token: number for number, token in enumerate(vocabulary)}
+        self._ids = dict(zip(vocabulary, count()))
         self._first, self._last = (chr(self._ids[mark] * STYLES) for mark in ("[CLS]", "[SEP]"))
-        tokenizer: Any = Tokenizer(WordPiece(self._ids, unk_token="[UNK]"))
+        tokenizer: Any = Tokenizer(self._splitter())
         # tokenizers 1 must compile first; Transformers still holds many users to 0.x.
         self._word_pieces = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
-        self._ids |= {
-            word: self._ids[token] for token, words in self.alike.items() for word in words.split()
-        }
+        for token, words in self.alike.items():
+            self._ids.update(dict.fromkeys(words.split(), self._ids[token]))
 
     def codes(self, text: str) -> Codes:
         """The codes of a text's tokens."""
@@ -56,8 +57,8 @@ class TokenCoder(dict[str, Codes]):
     def tokens(self, text: str) -> Iterator[Token]:
         """The same codes, each with its word's offsets in `text`."""
         for chunk in _CHUNK.finditer(text):
-            for word, style, start, end in pieces(chunk[0]):
-                for code in self._piece_codes(word, style):
+            for codes, start, end in self._words(chunk[0]):
+                for code in codes:
                     yield Token(code, chunk.start() + start, chunk.start() + end)
 
     def numbers(self, texts: Sequence[Codes]) -> NDArray[np.int32]:
@@ -66,14 +67,22 @@ class TokenCoder(dict[str, Codes]):
         return np.frombuffer(framed.encode("utf-32-le", "surrogatepass"), "<i4")
 
     def __missing__(self, chunk: str) -> Codes:
-        codes = "".join([self._piece_codes(word, style) for word, style, _, _ in pieces(chunk)])
+        codes = "".join([word[0] for word in self._words(chunk)])
         if len(chunk) <= _LONGEST_CACHED_CHUNK:
             if len(self) >= _CACHED_CHUNKS:
                 self.clear()
             self[chunk] = codes
         return codes
 
-    def _piece_codes(self, word: str, style: Style) -> Codes:
+    def _splitter(self) -> Model:
+        return WordPiece(self._ids, unk_token="[UNK]")
+
+    def _words(self, chunk: str) -> list[tuple[Codes, int, int]]:
+        return [
+            (self._word_codes(word, style), start, end) for word, style, start, end in pieces(chunk)
+        ]
+
+    def _word_codes(self, word: str, style: Style) -> Codes:
         if style is Style.STRETCHED:
             word = self._unstretched(word)
         if word not in self._ids:
@@ -93,3 +102,31 @@ class TokenCoder(dict[str, Codes]):
         known = [spelling for spelling in map("".join, product(*options)) if spelling in self._ids]
         # The vocabulary is in order of frequency.
         return min(known, key=self._ids.__getitem__, default=shortest)
+
+
+class UnigramCoder(TokenCoder):
+    """Codes any language by a SentencePiece vocabulary, in which each token has a score."""
+
+    def __init__(self, vocabulary: Sequence[str], scores: Sequence[float]) -> None:
+        self.scores = scores
+        super().__init__(vocabulary)
+
+    def _splitter(self) -> Model:
+        return Unigram(list(zip(self.vocabulary, self.scores, strict=True)), self._ids["[UNK]"])
+
+    def _words(self, chunk: str) -> list[tuple[Codes, int, int]]:
+        words: list[tuple[Codes, int, int]] = []
+        for word, style, start, end in pieces(chunk, english=False):
+            opens = word[:1].isalnum() and (not words or style is Style.HASHTAG)
+            spelled = WORD_START * opens + (
+                word.replace("\u200d", "") if word[:1].isalnum() else word
+            )
+            codes = self._word_codes(spelled, style)
+            lengths = [len(self.vocabulary[ord(c) // STYLES].lstrip(WORD_START)) for c in codes]
+            if _UNSPACED.search(word) and sum(lengths) == end - start:
+                # Chinese has no spaces, so each of its tokens counts as a word.
+                edges = pairwise(accumulate(lengths, initial=start))
+                words += [(code, *span) for code, span in zip(codes, edges, strict=True)]
+            else:
+                words.append((codes, start, end))
+        return words

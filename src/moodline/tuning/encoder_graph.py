@@ -1,4 +1,4 @@
-"""The `neural` network as an ONNX graph of fused operators."""
+"""An encoder as an ONNX graph of fused operators."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,22 +11,29 @@ from moodline.tuning.graph import Graph, recorded_inputs
 
 
 @torch.no_grad()
-def encoder_graph(encoder: Encoder, sample: Sequence[Codes]) -> Graph:
+def encoder_graph(encoder: Encoder, sample: Sequence[Codes], word_bits: int = 8) -> Graph:
     """`sample` holds typical texts, from which the int8 scales are set."""
     with recorded_inputs(encoder) as inputs_of:
         for start in range(0, len(sample), 64):
             encoder(sample[start : start + 64])
-    graph = Graph()
+    graph = Graph(encoder)
     length = graph.op("Shape", "codes", start=1)
     places = graph.op("Slice", encoder.positions.weight, [0], length)
-    states = graph.op("Add", graph.embed(encoder.words.weight, encoder.styles.weight), places)
+    states = graph.op(
+        "Add", graph.embed(encoder.words.weight, encoder.styles.weight, word_bits), places
+    )
     norm = encoder.norm
     states = graph.op("LayerNormalization", states, norm.weight, norm.bias, epsilon=NORM_EPSILON)
-    for layer in encoder.layers:
+    means = []
+    for number, layer in enumerate(encoder.layers):
         assert isinstance(layer, Layer)
         graph.states = states
+        # Lower layers keep what a text is about, which the upper ones have traded for feeling.
+        if number in (0, len(encoder.layers) // 2, len(encoder.layers) - 1):
+            means.append(graph.op("ReduceMean", states, axes=[1]))
         states = _layer(graph, layer, states, inputs_of, pool=layer is encoder.layers[-1])
     graph.outputs = graph.op("Squeeze", graph.linear(states, encoder.head), [1])
+    graph.features = graph.op("Concat", *means, states, axis=1)
     return graph
 
 
@@ -46,7 +53,7 @@ def _layer(
         projected = times(asking, layer.query) + times(tokens, layer.key, layer.value)
     else:
         asking, projected = tokens, times(tokens, layer.query, layer.key, layer.value)
-    biases = torch.cat([layer.query.bias, layer.key.bias, layer.value.bias])
+    biases = graph.op("Concat", layer.query.bias, layer.key.bias, layer.value.bias, axis=0)
     attended = graph.fused("MultiHeadAttention", *projected, biases, num_heads=ATTENTION_HEADS)
     states = add_and_norm(attended, layer.mix, asking, layer.attention_norm)
     widened = graph.fused("BiasGelu", *times(states, layer.widen), layer.widen.bias)
