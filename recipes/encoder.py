@@ -27,7 +27,7 @@ _LAYER_NAMES = {
 }
 
 
-def _base_vocabulary() -> list[str]:
+def base_vocabulary() -> list[str]:
     return Path(hf_hub_download(BASE_MODEL, "vocab.txt")).read_text("utf-8").split("\n")[:-1]
 
 
@@ -39,7 +39,7 @@ def emoji_names() -> dict[str, str]:
 
 def build_vocabulary() -> list[str]:
     """The base model's ASCII tokens, and a token for each emoji."""
-    kept = [token for token in _base_vocabulary() if token.isascii() or token in "£€"]
+    kept = [token for token in base_vocabulary() if token.isascii() or token in "£€"]
     kept = [token for token in kept if not token.startswith("[unused")]
     return kept + sorted(sign for sign in emoji_names() if sign)
 
@@ -77,4 +77,4 @@ def encoder_from(model: str, coder: TokenCoder, base_coder: TokenCoder, layers: 
 
 def pretrained_encoder(vocabulary: Sequence[str]) -> Encoder:
     """The English base model, for a vocabulary such as `build_vocabulary` gives."""
-    return encoder_from(BASE_MODEL, TokenCoder(vocabulary), TokenCoder(_base_vocabulary()), _LAYERS)
+    return encoder_from(BASE_MODEL, TokenCoder(vocabulary), TokenCoder(base_vocabulary()), _LAYERS)

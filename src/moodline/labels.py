@@ -9,3 +9,10 @@ FINE_EMOTIONS = (
     "excitement", "fear", "gratitude", "grief", "joy", "love", "nervousness", "optimism",
     "pride", "realization", "relief", "remorse", "sadness", "surprise",
 )  # fmt: skip
+SPELLINGS = {
+    "joy": "happiness", "happy": "happiness", "sad": "sadness", "angry": "anger",
+    "afraid": "fear", "scared": "fear", "fearful": "fear", "surprised": "surprise",
+    "disgusted": "disgust", "pos": "positive", "neg": "negative", "neu": NEUTRAL,
+    "none": NEUTRAL, "no emotion": NEUTRAL, "no-emotion": NEUTRAL, "no_emotion": NEUTRAL,
+    "other": NEUTRAL, "others": NEUTRAL,
+}  # fmt: skip

@@ -6,7 +6,7 @@ from enum import StrEnum
 from typing import Any
 
 from moodline.errors import InputError
-from moodline.labels import EMOTIONS, FINE_EMOTIONS, NEUTRAL, SENTIMENTS
+from moodline.labels import EMOTIONS, FINE_EMOTIONS, NEUTRAL, SENTIMENTS, SPELLINGS
 from moodline.sources.columns import Wanted
 
 LABEL = Wanted(
@@ -27,13 +27,6 @@ TASK_LABELS: dict[Task, tuple[str, ...]] = {
     Task.SENTIMENT: SENTIMENTS,
     Task.FINE: (*FINE_EMOTIONS, NEUTRAL),
 }
-_SPELLINGS = {
-    "joy": "happiness", "happy": "happiness", "sad": "sadness", "angry": "anger",
-    "afraid": "fear", "scared": "fear", "fearful": "fear", "surprised": "surprise",
-    "disgusted": "disgust", "pos": "positive", "neg": "negative", "neu": NEUTRAL,
-    "none": NEUTRAL, "no emotion": NEUTRAL, "no-emotion": NEUTRAL, "no_emotion": NEUTRAL,
-    "other": NEUTRAL, "others": NEUTRAL,
-}  # fmt: skip
 _BETWEEN_LABELS = re.compile(r"""[,;|\[\]'"]""")
 
 
@@ -49,7 +42,7 @@ def labels_in(cell: Any, column: str) -> list[str] | None:
 
 
 def in_our_words(label: str, task: Task) -> str:
-    return label if label in TASK_LABELS[task] else _SPELLINGS.get(label, label)
+    return label if label in TASK_LABELS[task] else SPELLINGS.get(label, label)
 
 
 def task_for(first_places: dict[str, str], tasks: Collection[Task]) -> Task:

@@ -26,7 +26,8 @@ class InputFormat(StrEnum):
 
 
 _OTHER_SUFFIXES = {"tab": "tsv", "ndjson": "jsonl", "pq": "parquet", "text": "txt", "log": "txt"}
-_OTHER_SUFFIXES |= {"xlsm": "xlsx", "xls": "xlsx", "ods": "xlsx", "md": "document"}
+_OTHER_SUFFIXES |= {"xlsm": "xlsx", "xls": "xlsx", "ods": "xlsx"}
+_OTHER_SUFFIXES |= dict.fromkeys(("md", "markdown", "docx", "pdf"), "document")
 _FIRST_BYTES = {b"PAR1": "parquet", b"PK\x03\x04": "xlsx", b"{": "json", b"[": "json"}
 
 

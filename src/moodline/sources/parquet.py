@@ -37,7 +37,15 @@ def read_parquet(source: Source, text: Wanted) -> Table:
         except (pa.ArrowException, OSError) as error:
             raise InputError(f"{unreadable} after row {done}: {error}") from None
 
-    return Table(source.name, columns, batches(), metadata.num_rows, "row", arrow_schema=schema)
+    return Table(
+        source.name,
+        columns,
+        batches(),
+        metadata.num_rows,
+        "row",
+        arrow_schema=schema,
+        reread=batches,
+    )
 
 
 def _for_python(column: pa.Array) -> pa.Array:

@@ -23,9 +23,9 @@ def read_lines(source: Source, text: Wanted) -> Table:
 
 
 def read_document(source: Source, text: Wanted) -> Table:
-    with source.open_text() as file:
-        document = file.read(LONGEST_LINE + 1).removeprefix(BYTE_ORDER_MARK)
-    check(document, source.name, 1, source.encoding)
+    from moodline.sources.documents import document_text
+
+    document = document_text(source)
     return surveyed(source.name, lambda: [(1, {_COLUMN: document})])
 
 

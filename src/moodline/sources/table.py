@@ -40,6 +40,8 @@ class Table:
     row_word: str = "line"
     value_types: dict[str, set[type]] = field(default_factory=dict)
     arrow_schema: "pyarrow.Schema | None" = None
+    reread: Callable[[], Iterator[Batch]] | None = None
+    """Gives the batches again from the start. None for a stream."""
 
     def place(self, number: int) -> str:
         return f"{self.name}, {self.row_word} {number}"
@@ -81,7 +83,15 @@ def surveyed(
             types[column].add(LongInteger if is_long else kind)
         if len(types) > MOST_COLUMNS:
             raise InputError(f"{name}, {row_word} {number}: the limit is {MOST_COLUMNS:,} columns.")
-    return Table(name, list(types), batched(rows()), length, row_word, dict(types))
+    return Table(
+        name,
+        list(types),
+        batched(rows()),
+        length,
+        row_word,
+        dict(types),
+        reread=lambda: batched(rows()),
+    )
 
 
 def batched(rows: Iterable[Row]) -> Iterator[Batch]:

@@ -8,6 +8,8 @@ import math
 import re
 from collections.abc import Callable
 from functools import cache, partial
+from itertools import product
+from string import ascii_lowercase
 from typing import Any
 
 import pycld2
@@ -29,6 +31,10 @@ _SAMPLE_CHARACTERS, _POST_WORDS = 2000, 60
 _FEWEST_OTHER_LETTERS = 2
 _FEWEST_WORDS_IF_BOTH_AGREE, _FEWEST_WORDS = 2, 3
 _SURE = 0.8
+
+
+KNOWN_LANGUAGES = frozenset(map("".join, product(ascii_lowercase, repeat=2)))
+"""Holds every code that `language_of` can give, for engines that try any language."""
 
 
 def language_of(text: str) -> str | None:

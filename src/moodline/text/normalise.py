@@ -51,6 +51,7 @@ def _piece_pattern(word: str, signs: str) -> re.Pattern[str]:
 _PIECE = _piece_pattern(_WORD, _SIGNS)
 _ANY_PIECE = _piece_pattern(_ANY_WORD, _SIGNS + "¿¡،؟।。、，！？")
 _FIXED_SPELLINGS = {"ellipsis": "...", "apostrophe": "'", "dash": "-"}
+_NARROW_SIGNS = {"，": ",", "！": "!", "？": "?"}
 _HASHTAG_WORD = re.compile(r"[A-Z]+(?![^\dA-Z])|[A-Z]?[^\dA-Z]+|\d+")
 _STRETCH = re.compile(r"([^\W\d])\1\1")
 _ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4}|\\n)+")
@@ -99,7 +100,7 @@ def _spellings(kind: str, found: str, spell: Callable[[str], str]) -> list[tuple
         case "marks":
             return [(mark, Style.PLAIN) for mark in found[:_MOST_MARKS]]
         case _:
-            return [(_FIXED_SPELLINGS.get(kind, found), Style.PLAIN)]
+            return [(_FIXED_SPELLINGS.get(kind) or _NARROW_SIGNS.get(found, found), Style.PLAIN)]
 
 
 def _style(word: str, otherwise: Style) -> Style:

@@ -19,6 +19,7 @@ STYLES = len(Style)
 WORD_START = "▁"
 
 _UNSPACED = re.compile("[\u4e00-\u9fff]")
+_WORD_JOINERS = ("'", "-")
 _CHUNK = re.compile(r"\S+")
 _LETTER_RUN = re.compile(r"([^\W\d])\1{2,}+")
 _MOST_RUNS = 4
@@ -116,12 +117,12 @@ class UnigramCoder(TokenCoder):
 
     def _words(self, chunk: str) -> list[tuple[Codes, int, int]]:
         words: list[tuple[Codes, int, int]] = []
+        last = ""
         for word, style, start, end in pieces(chunk, english=False):
-            opens = word[:1].isalnum() and (not words or style is Style.HASHTAG)
-            spelled = WORD_START * opens + (
-                word.replace("\u200d", "") if word[:1].isalnum() else word
-            )
-            codes = self._word_codes(spelled, style)
+            is_word = word[:1].isalnum()
+            opens = is_word and last not in _WORD_JOINERS and not (words and _UNSPACED.match(word))
+            last = WORD_START * opens + (word.replace("\u200d", "") if is_word else word)
+            codes = self._word_codes(last, style)
             lengths = [len(self.vocabulary[ord(c) // STYLES].lstrip(WORD_START)) for c in codes]
             if _UNSPACED.search(word) and sum(lengths) == end - start:
                 # Chinese has no spaces, so each of its tokens counts as a word.

@@ -55,6 +55,9 @@ class Layer(nn.Module):
 class Encoder(nn.Module):
     """Token codes in, one row of head outputs a text out. `inner_widths` has one a layer."""
 
+    pools = True
+    """Whether the last layer runs on a text's mean token alone."""
+
     def __init__(self, coder: TokenCoder, inner_widths: Sequence[int]) -> None:
         super().__init__()
         self.coder = coder
@@ -76,7 +79,7 @@ class Encoder(nn.Module):
             self.words(codes // STYLES) + self.styles(codes % STYLES) + places
         )
         for layer in self.layers:
-            states = layer(states, filled, pool=layer is self.layers[-1])
+            states = layer(states, filled, pool=self.pools and layer is self.layers[-1])
         return states
 
     def forward(self, texts: Sequence[Codes]) -> Tensor:

@@ -31,7 +31,11 @@ def encoder_graph(encoder: Encoder, sample: Sequence[Codes], word_bits: int = 8)
         # Lower layers keep what a text is about, which the upper ones have traded for feeling.
         if number in (0, len(encoder.layers) // 2, len(encoder.layers) - 1):
             means.append(graph.op("ReduceMean", states, axes=[1]))
-        states = _layer(graph, layer, states, inputs_of, pool=layer is encoder.layers[-1])
+        pool = encoder.pools and layer is encoder.layers[-1]
+        states = _layer(graph, layer, states, inputs_of, pool)
+    if not encoder.pools:
+        graph.outputs = graph.linear(states, encoder.head)
+        return graph
     graph.outputs = graph.op("Squeeze", graph.linear(states, encoder.head), [1])
     graph.features = graph.op("Concat", *means, states, axis=1)
     return graph
