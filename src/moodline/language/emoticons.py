@@ -14,8 +14,9 @@ ADDRESS = (
 _FACE = re.compile(rf"{ADDRESS}|(?P<emoticon>{EMOTICON}|&lt;/?3+(?!\w))|(?P<emoji>{EMOJI})")
 _EMOJI = re.compile(rf"(?P<emoji>{EMOJI})")
 _CODE = re.compile(r"\w\[|\w\((?![:)(]*$|[a-z]+\))|\w::\w|[{}]|\w[=!<>]=|\w\(\)")
+QUOTED_CODE = r"```[^`]*+```|`[^`\n]*+`(?!\w)"
+_CANDIDATE = re.compile(rf"(?P<quoted>{QUOTED_CODE})|\S+")
 # Letters and commas alone spell no face but "xD", so most words are passed over here.
-_CANDIDATE = re.compile(r"(?P<quoted>```[^`]*+```|`[^`\n]*+`(?!\w))|\S+")
 _MAY_HOLD_FACE = re.compile(r"[^A-Za-z\s,!?'\"@#’]|[xX]D")
 
 
