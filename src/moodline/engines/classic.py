@@ -1,0 +1,178 @@
+"""What `svm`, `tree` and `forest` share: their model folder, and answering from terms."""
+
+import zlib
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Annotated, Any, ClassVar, NamedTuple
+from zipfile import BadZipFile
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from moodline.analyses import Column
+from moodline.analysis import Evidence
+from moodline.engines import scoring
+from moodline.engines.classes import class_columns
+from moodline.engines.engine import Engine, Options, Request
+from moodline.engines.model_folder import read_settings
+from moodline.engines.scoring import NO_EMOTION, TOP_SURETY, Numbers
+from moodline.engines.stems import Terms, stems_of
+from moodline.errors import EngineError
+from moodline.labels import NEUTRAL
+
+ARRAYS_FILE = "arrays.npz"
+LARGEST_ARRAYS = 2**30
+_LEAST_SHARE_OF_TOP = 0.2
+
+Arrays = Mapping[str, NDArray[Any]]
+Places = NDArray[np.intp]
+
+
+class Presence(NamedTuple):
+    """A sparse table of texts × terms: the row and column of each mark, in the rows' order."""
+
+    rows: Places
+    columns: Places
+    length: int
+
+    @classmethod
+    def of(cls, texts: Sequence[Iterable[str]], columns: Mapping[str, int]) -> "Presence":
+        known = [[columns[term] for term in terms if term in columns] for terms in texts]
+        rows = np.arange(len(texts)).repeat(np.fromiter(map(len, known), np.intp))
+        return cls(rows, np.array([at for own in known for at in own], np.intp), len(texts))
+
+
+class Classifier(ABC):
+    """A fitted learner, as plain arrays."""
+
+    @abstractmethod
+    def __init__(self, arrays: Arrays, terms: int, classes: int) -> None:
+        """Raises `ValueError` for arrays that do not fit together."""
+
+    @abstractmethod
+    def logits(self, presence: Presence) -> Numbers:
+        """Texts × classes."""
+
+    @abstractmethod
+    def pulls(self, presence: Presence, chosen: Places) -> Numbers:
+        """For each mark, how far it moved its text towards the class chosen for that text."""
+
+
+class Calibration(msgspec.Struct):
+    """What was fitted on texts that the learner had not seen."""
+
+    sharpness: float
+    least_confidence: float
+    surety: list[float]
+
+    def probabilities(self, logits: Numbers) -> Numbers:
+        odds = np.exp(self.sharpness * (logits - logits.max(axis=1, keepdims=True)))
+        return np.divide(odds, odds.sum(axis=1, keepdims=True))
+
+    def chosen(self, probabilities: Numbers) -> Places:
+        """Each text's class, or `NO_EMOTION` where none is likely enough."""
+        return scoring.leading_emotion(probabilities, probabilities >= self.least_confidence)
+
+    def chance_of_being_right(self, probabilities: Numbers, chosen: Places) -> Numbers:
+        features = scoring.surety_features(probabilities, chosen)
+        return scoring.sigmoid((features * self.surety).sum(axis=1))
+
+
+class Settings(msgspec.Struct):
+    """The `model.json` of a classic learner."""
+
+    format: int
+    kind: str
+    name: str
+    version: str
+    classes: Annotated[list[str], msgspec.Meta(min_length=2)]
+    calibration: Calibration
+    terms: list[str]
+    sentiment_only: bool = False
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return () if self.sentiment_only else tuple(c for c in self.classes if c != NEUTRAL)
+
+
+class Votes(NamedTuple):
+    """What a classifier made of some texts."""
+
+    terms: list[Terms]
+    presence: Presence
+    probabilities: Numbers
+    chosen: Places
+
+
+class ClassicEngine(Engine):
+    classifier_type: ClassVar[type[Classifier]]
+
+    def __init__(self, folder: Path, options: Options) -> None:
+        settings = read_settings(folder, Settings)
+        self.name, self.model = settings.name, settings.version
+        self.classes, self.labels = settings.classes, settings.labels
+        self._calibration, self._terms = settings.calibration, settings.terms
+        self._columns = {term: column for column, term in enumerate(settings.terms)}
+        try:
+            arrays = _read_arrays(folder / ARRAYS_FILE)
+            self._classifier = self.classifier_type(arrays, len(self._terms), len(self.classes))
+            self._calibration.chance_of_being_right(*self.votes([])[2:])
+        except (
+            OSError,
+            EOFError,
+            ValueError,
+            KeyError,
+            TypeError,
+            BadZipFile,
+            zlib.error,
+        ) as error:
+            raise EngineError(f"{folder} holds a damaged {settings.kind} model: {error}") from error
+
+    @staticmethod
+    def terms_of(texts: Sequence[str]) -> list[Terms]:
+        return list(map(stems_of, texts))
+
+    def votes(self, texts: Sequence[str]) -> Votes:
+        terms = self.terms_of(texts)
+        presence = Presence.of(terms, self._columns)
+        probabilities = self._calibration.probabilities(self._classifier.logits(presence))
+        return Votes(terms, presence, probabilities, self._calibration.chosen(probabilities))
+
+    def answer(self, request: Request) -> dict[str, Column]:
+        votes = self.votes(request.texts)
+        present = np.equal.outer(votes.chosen, np.arange(len(self.classes)))
+        columns = class_columns(self.classes, self.labels, votes.probabilities, present)
+        chance = self._calibration.chance_of_being_right(votes.probabilities, votes.chosen)
+        columns["surety"] = (TOP_SURETY * chance).round(2).tolist()
+        if request.explain:
+            columns["evidence"] = self.evidence(request.texts, votes)
+        return columns
+
+    def evidence(self, texts: Sequence[str], votes: Votes) -> list[list[Evidence]]:
+        """The words that pulled each text towards its label, weightiest first."""
+        pulls = self._classifier.pulls(votes.presence, votes.chosen).round(3)
+        found: list[dict[tuple[int, int], Evidence]] = [{} for _ in texts]
+        marks = np.column_stack(votes.presence[:2])
+        for mark in np.argsort(-pulls, kind="stable")[: (pulls > 0).sum()]:
+            (row, column), weight = marks[mark].tolist(), float(pulls[mark])
+            term, label = self._terms[column], self.classes[votes.chosen[row]]
+            span = votes.terms[row][term]
+            if span is None or label == NEUTRAL or votes.chosen[row] == NO_EMOTION:
+                continue
+            top = next(iter(found[row].values()), None)
+            if top is None or weight >= top.weight * _LEAST_SHARE_OF_TOP:
+                word = Evidence(texts[row][slice(*span)], *span, label, weight, {"term": term})
+                found[row].setdefault(span, word)
+        return [list(own.values()) for own in found]
+
+
+def _read_arrays(path: Path) -> Arrays:
+    with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as stored:
+        if sum(member.file_size for member in stored.zip.infolist()) > LARGEST_ARRAYS:
+            raise ValueError(f"the limit on its arrays is {LARGEST_ARRAYS:,} bytes")
+        arrays = {name: np.asarray(stored[name]) for name in stored}
+    if not all(np.isfinite(array).all() for array in arrays.values()):
+        raise ValueError("some of its numbers are not finite")
+    return arrays
