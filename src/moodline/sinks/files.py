@@ -23,6 +23,7 @@ class OutputFormat(StrEnum):
     TSV = "tsv"
     PARQUET = "parquet"
     XLSX = "xlsx"
+    EMOTIONML = "emotionml"
 
 
 def write_results(results: Results, file: IO[bytes], output_format: OutputFormat) -> None:
@@ -43,6 +44,10 @@ def write_results(results: Results, file: IO[bytes], output_format: OutputFormat
             from moodline.sinks.workbook import write_workbook
 
             write_workbook(results, file)
+        case OutputFormat.EMOTIONML:
+            from moodline.sinks.emotionml import write_emotionml
+
+            write_emotionml(results, file)
         case OutputFormat.TABLE:
             from moodline.sinks.terminal import write_table
 

@@ -1,0 +1,74 @@
+"""The application: routes, pages and the guard around them."""
+
+from pathlib import Path
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.responses import FileResponse
+from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+import moodline
+from moodline.web.bodies import REFUSED, refusal
+from moodline.web.guard import Guard
+from moodline.web.routes import analyze, server
+from moodline.web.services import Services
+
+_HERE = Path(__file__).parent
+_ROUTERS = (analyze.router, server.router, server.health_router)
+_DESCRIPTION = """How people feel in what they write.
+
+On any address but loopback, send the token that `moodline serve` printed as
+`Authorization: Bearer TOKEN`."""
+
+
+def create_app(services: Services) -> ASGIApp:
+    api = FastAPI(
+        title="moodline",
+        version=moodline.__version__,
+        description=_DESCRIPTION,
+        docs_url=None,
+        redoc_url=None,
+        redirect_slashes=False,
+        generate_unique_id_function=lambda route: route.name,
+        exception_handlers=dict.fromkeys(REFUSED, _refuse),
+    )
+    api.state.services = services
+    for router in _ROUTERS:
+        api.include_router(router)
+    _describe_token(api)
+    _add_pages(api)
+    app: ASGIApp = Guard(api, services.address, services.keys)
+    if origins := services.address.allowed_origins:
+        app = CORSMiddleware(app, origins, ["*"], ["Authorization", "Last-Event-ID"])
+    return app
+
+
+async def _refuse(_: Request, error: Exception) -> Response:
+    return refusal(error)
+
+
+def _describe_token(api: FastAPI) -> None:
+    """The guard checks it, so no route declares it."""
+    describe = api.openapi
+
+    def with_token() -> dict[str, Any]:
+        description = describe()
+        scheme = {"type": "http", "scheme": "bearer"}
+        description["components"]["securitySchemes"] = {"token": scheme}
+        return description | {"security": [{"token": []}, {}]}
+
+    api.openapi = with_token  # type: ignore[method-assign]
+
+
+def _add_pages(api: FastAPI) -> None:
+    def files(folder: Path, **more: Any) -> ASGIApp:
+        return GZipMiddleware(StaticFiles(directory=folder, html=True, **more), compresslevel=3)
+
+    docs = _HERE / "api_docs"
+    api.add_route("/docs", lambda _: FileResponse(docs / "index.html"), include_in_schema=False)
+    api.mount("/docs", files(docs, packages=[("fastapi_offline", "static")]))
+    api.mount("/charts", files(_HERE.parent / "charts" / "assets"))
+    api.router.default = files(_HERE / "static")

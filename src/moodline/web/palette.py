@@ -1,0 +1,20 @@
+"""The colours and icons that go with a reply."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from moodline.palette import colours_of, icon_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class Palette:
+    """A colour and an icon for every label and sentiment that a reply can hold."""
+
+    colours: dict[str, str]
+    icons: dict[str, str]
+
+
+def palette_of(labels: Sequence[str]) -> dict[str, dict[str, str]]:
+    """The fields of a `Palette`."""
+    colours = colours_of(labels)
+    return {"colours": colours, "icons": {label: icon_of(label) for label in colours}}

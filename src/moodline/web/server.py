@@ -1,0 +1,58 @@
+"""Listening on a port until told to stop."""
+
+import gc
+import os
+import socket
+from collections.abc import Callable
+
+import uvicorn
+
+from moodline.errors import InputError
+from moodline.web import limits
+from moodline.web.app import create_app
+from moodline.web.services import Services
+
+_SECONDS_TO_FINISH = 10
+
+
+def bind(host: str, port: int) -> socket.socket:
+    """Before anything loads, so that a port in use is told at once."""
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)
+        family, *_, address = min(found, key=lambda one: one[0] != socket.AF_INET)
+        listener = socket.create_server(address, family=family)
+    except (OSError, UnicodeError) as error:
+        number = getattr(error, "errno", None) or 0
+        reason = os.strerror(number) if number > 0 else "no such address"
+        raise InputError(
+            f"Cannot listen on {host}, port {port}: {reason}. Choose another --host or --port."
+        ) from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+class Server(uvicorn.Server):
+    def __init__(self, services: Services, on_ready: Callable[[], None]) -> None:
+        config = uvicorn.Config(
+            create_app(services),
+            ws="none",
+            lifespan="off",
+            log_level="warning",
+            access_log=False,  # Addresses hold people's names and what was searched for.
+            proxy_headers=False,
+            server_header=False,
+            limit_concurrency=limits.MOST_CONNECTIONS,
+            timeout_keep_alive=30,
+            timeout_graceful_shutdown=_SECONDS_TO_FINISH,
+        )
+        super().__init__(config)
+        self._services, self._on_ready = services, on_ready
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        gc.freeze()  # Collections then skip the libraries, and so pause no request for long.
+        self._on_ready()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._services.closing = True
+        await super().shutdown(sockets)
