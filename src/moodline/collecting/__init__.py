@@ -1,0 +1,1 @@
+"""Bringing posts into the store, analysed."""

@@ -1,0 +1,162 @@
+"""A table's rows as posts."""
+
+import json
+from collections.abc import Iterator
+from datetime import time
+from hashlib import blake2b
+from pathlib import PurePath
+from typing import Any
+
+from moodline.errors import InputError
+from moodline.post import Post
+from moodline.sources.columns import TEXT
+from moodline.sources.feed import Dropped, Feed, Item
+from moodline.sources.files import read_table
+from moodline.sources.places import Point, degrees, point_written, town_named
+from moodline.sources.post_columns import FileOptions, candidates, chosen, is_missing
+from moodline.sources.source import Source
+from moodline.sources.table import Record, Table
+from moodline.sources.time_column import TimeColumn
+from moodline.sources.x_posts import is_retweet
+
+FILE = "file"
+_LIMITS = {"latitude": 90, "longitude": 180}
+
+
+class ContentIds:
+    """Ids for posts that have none. They stay the same when rows are added around them."""
+
+    def __init__(self) -> None:
+        self._repeats: dict[str, int] = {}
+
+    def of(self, *parts: str | None, may_repeat: bool = True) -> str:
+        digest = blake2b(repr(parts).encode(), digest_size=10).hexdigest()
+        if not may_repeat:
+            return digest
+        count = self._repeats[digest] = self._repeats.get(digest, 0) + 1
+        return digest if count == 1 else f"{digest}-{count}"
+
+
+def table_feed(source: Source, options: FileOptions) -> Feed:
+    wanted = TEXT.named(options.text)
+    table = read_table(source, wanted, options.input_format, options.sheet)
+    if not (table.columns or table.length):
+        raise InputError(f"{source.name} is empty.")
+    layout = _Layout(table, wanted.find(table.columns, table.name), options)
+    layout.survey(table)
+    return Feed(source.name, lambda _: layout.posts(table), table.length, notes=layout.notes)
+
+
+class _Layout:
+    """The roles of a table's columns."""
+
+    def __init__(self, table: Table, text: str, options: FileOptions) -> None:
+        named = {options.author, options.time, options.place} | {text}
+        free = [column for column in table.columns if column not in named]
+
+        def found(role: str) -> list[str]:
+            is_named = getattr(options, role, None) is not None
+            return chosen(role, options, table.columns if is_named else free, table.name)
+
+        roles = ("author", "place", "region", "country", "latitude", "longitude", "point", "id")
+        self._text, self._column = text, {role: next(iter(found(role)), None) for role in roles}
+        if None in (self._column["latitude"], self._column["longitude"]):
+            if options.latitude or options.longitude:
+                raise InputError(f"{table.name} needs a latitude and a longitude column.")
+            self._column |= {"latitude": None, "longitude": None}
+        clock = next(iter(found("clock")), None)
+        self._times = [TimeColumn(name, clock, options) for name in found("time")]
+        self._time: TimeColumn | None = None
+        self.notes: list[str] = []
+
+    def survey(self, table: Table) -> None:
+        """Find any bad time or coordinate before a post is stored."""
+        if not (self._times or self._column["latitude"]):
+            return
+        for batch in table.batches:
+            for number, record in zip(batch.numbers, batch.records, strict=True):
+                self._coordinates(table, number, record)
+                for column in self._times:
+                    column.survey(number, record)
+        self._time = next((column for column in self._times if column.settle(table)), None)
+        if not self._time and (filled := [one.name for one in self._times if not one.is_empty]):
+            self.notes.append(f"{filled[0]!r} holds no dates, so these posts have no time.")
+
+    def posts(self, table: Table) -> Iterator[list[Item]]:
+        column, times, ids = self._column, self._time, ContentIds()
+        used = {self._text, *(column[role] for role in ("author", "place", *_LIMITS))}
+        if times:
+            used |= {times.name, times.clock if times.uses_clock else None}
+        others = [name for name in table.columns if name not in used]
+        file, opening = PurePath(table.name).name, None
+        for batch in table.reread() if table.reread else table.batches:
+            items: list[Item] = []
+            texts = table.texts(batch, self._text)
+            for number, record, text in zip(batch.numbers, batch.records, texts, strict=True):
+                text = text or ""
+                if is_retweet(text):
+                    items.append(Dropped.REPOST)
+                    continue
+                opening = ids.of(text, may_repeat=False) if opening is None else opening
+                author, own_id = self._name(record, "author"), self._name(record, "id")
+                written = times.written(record) if times else None
+                moment = times.read(written) if times and written else None
+                # An author and a time of day tell a post in any file. Other rows belong to theirs.
+                scope = None if author and moment and moment.time() != time() else file
+                anchor = None if own_id or written else opening
+                key = ids.of(scope, anchor, own_id, author, written, text, may_repeat=not own_id)
+                place, point = self._whereabouts(table, number, record)
+                fields = {name: cell for name in others if (cell := _as_text(record.get(name)))}
+                if place and place != (as_written := self._name(record, "place")):
+                    fields["place_as_written"] = as_written or ""
+                latitude, longitude = point or (None, None)
+                items.append(
+                    Post(FILE, key, text, author, moment, place, latitude, longitude, None, fields)
+                )
+            yield items
+
+    def _name(self, record: Record, role: str) -> str | None:
+        """An export's author or place can be an object, with the name inside."""
+        if (column := self._column[role]) is None:
+            return None
+        cell = record.get(column)
+        if isinstance(cell, dict):
+            inner = candidates("author", list(cell)) or ["id"]
+            cell = cell.get(inner[0])
+        return _as_text(cell).strip() or None
+
+    def _whereabouts(
+        self, table: Table, number: int, record: Record
+    ) -> tuple[str | None, Point | None]:
+        point = self._coordinates(table, number, record)
+        if point is None and (pair := self._name(record, "point")):
+            point = point_written(pair)
+        if is_missing(place := self._name(record, "place")):
+            return None, point
+        if point is None:
+            names = (place, self._name(record, "region"), self._name(record, "country"))
+            whole = ", ".join(str(name) for name in names if not is_missing(name))
+            return town_named(whole) or (place, None)
+        return place, point
+
+    def _coordinates(self, table: Table, number: int, record: Record) -> Point | None:
+        found = []
+        for role, limit in _LIMITS.items():
+            if (column := self._column[role]) is None or is_missing(cell := record.get(column)):
+                return None
+            if (value := degrees(cell, limit)) is None:
+                raise InputError(
+                    f"{table.place(number)}: {str(cell)[:60]!r} in {column!r} is not a {role}, "
+                    f"from -{limit} to {limit}. Mend it, or give another --{role}-column."
+                )
+            found.append(value)
+        # Exports write 0, 0 for no location.
+        return (found[0], found[1]) if any(found) else None
+
+
+def _as_text(cell: Any) -> str:
+    if type(cell) is str:
+        return cell
+    if isinstance(cell, dict | list | bool):
+        return json.dumps(cell, ensure_ascii=False, default=str)
+    return "" if cell is None or cell != cell else str(cell)
