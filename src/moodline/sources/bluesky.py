@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 import httpx
 from atproto_client import Client, Request, exceptions
 from atproto_client.models.base import ParamsModelBase
-from atproto_core.exceptions import AtProtocolError
 from msgspec import Struct, ValidationError, convert
 
 from moodline.errors import ServiceError
@@ -87,7 +86,7 @@ class _Reply(Struct):
     profiles: list[Profile] = []
 
 
-class _Parameters(ParamsModelBase, extra="allow"):
+class _Parameters(ParamsModelBase, extra="allow"):  # type: ignore[misc, call-arg]
     pass
 
 
@@ -130,7 +129,7 @@ class Api:
             yield from patiently(ask, self._run).profiles
 
     def follows(self, actor: str) -> Iterator[Profile]:
-        cursor, followed = None, set()
+        cursor, followed = None, set[str | None]()
         while cursor not in followed:
             followed.add(cursor)
             ask = partial(self.get, "graph.getFollows", actor=actor, limit=100, cursor=cursor)
@@ -160,7 +159,7 @@ def _in_our_terms(call: Callable[[], _Result]) -> _Result:
         raise services.failure("Bluesky", status, detail, reset) from None
     except httpx.HTTPError as error:
         raise PassingError(f"Cannot reach Bluesky ({type(error).__name__}).") from None
-    except (AtProtocolError, ValueError) as error:
+    except (exceptions.AtProtocolError, ValueError) as error:
         raise ServiceError(f"Bluesky's reply cannot be read ({type(error).__name__}).") from None
 
 

@@ -15,7 +15,7 @@ from urllib.parse import urlsplit
 from uuid import uuid4
 
 from irc.client import Reactor, ServerConnection, ServerConnectionError, ServerNotConnectedError
-from jaraco.stream.buffer import LenientDecodingLineBuffer
+from jaraco.stream.buffer import LenientDecodingLineBuffer  # type: ignore[import-untyped]
 
 from moodline.errors import ServiceError
 from moodline.post import Post

@@ -122,7 +122,7 @@ class _Stream:
 
 def _waiting_events(socket: ClientConnection) -> list[_Event]:
     """Those that have come, after a short wait for the first. Anyone can post a malformed one."""
-    messages = []
+    messages: list[str | bytes] = []
     try:
         while len(messages) < _EVENTS_AT_ONCE:
             messages.append(socket.recv(0 if messages else services.POLL_SECONDS))

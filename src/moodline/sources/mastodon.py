@@ -90,7 +90,7 @@ class _Server:
     def listing(self, method: str, subject: str, optional: bool = False) -> Listing:
         def fetch(onward: str | None, floor: str | None, size: int) -> Fetched:
             page = self.ask(method, subject, max_id=onward, since_id=floor, limit=size)
-            ids = [str(status["id"]) for status in page] or [None]
+            ids: list[str | None] = [str(status["id"]) for status in page] or [None]
             return Fetched(list(map(self.item, page)), len(page), ids[0], ids[-1])
 
         return Listing(f"mastodon {self.host} {method} {subject}", fetch, _SIZES, optional)
@@ -183,7 +183,7 @@ class _Listener(StreamListener):  # type: ignore[misc]
     def listen(self, put: Callable[[list[Item]], None]) -> None:
         self._put = put
         stream = ("stream_hashtag", self._tag) if self._tag else ("stream_public",)
-        self._server.ask(*stream, self, timeout=_SILENT_SECONDS)  # type: ignore[arg-type]
+        self._server.ask(*stream, self, timeout=_SILENT_SECONDS)
 
     def handle_stream(self, response: requests.Response) -> None:
         """A stream cannot be resumed, so what a lost connection missed is fetched first."""

@@ -23,9 +23,10 @@ _LONGEST_NAME = 120
 # A name that several towns share means the largest only if that is clearly the largest.
 _CLEAR_LEAD = 1.5
 _OTHER_NAME_WEIGHT = 0.1
-_LARGE_TOWN, _METROPOLIS = 100_000, 600_000
+_LARGE_TOWN, _CITY, _METROPOLIS = 100_000, 300_000, 600_000
 _SHORT_NAMES = {"nyc": "new york city", "new york": "new york city", "la": "los angeles"}
-_SHORT_NAMES |= {"sf": "san francisco", "dc": "washington dc"}
+_SHORT_NAMES |= {"sf": "san francisco", "dc": "washington"}
+_DISTRICT = re.compile(r"^(greater|north|south|east|west) | (north|south|east|west|city|area)$")
 _NOT_TOWNS = re.compile(
     r"(north|south)? ?(east|west)?|cent(ral|er|re)|home|office|online|remote|mobile|web|other|none"
     r"|unknown|earth|world|global|airport|downtown|city|hell|paradise|university|enterprise"
@@ -94,28 +95,39 @@ def town_named(name: str) -> tuple[str, Point] | None:
         words = parts[0].split()
         splits = ([" ".join(words[:at]), " ".join(words[at:])] for at in range(1, len(words)))
         parts = next((split for split in splits if split[1] in _areas()), parts)
-    # "Andheri, Mumbai" falls back on Mumbai.
-    found = (_town(part, parts[at + 1 :]) for at, part in enumerate(parts))
-    if (town := next(filter(None, found), None)) is None:
+    if not (town := parts and (_town(parts[0], parts[1:]) or _town_around(parts))):
         return None
     best_known = _town(_key(town.name), [])
+    # GeoNames marks long vowels, as in Rāichūr, which no one types.
+    name = unicodedata.normalize(
+        "NFC", unicodedata.normalize("NFD", town.name).replace("\u0304", "")
+    )
     if best_known and best_known.point == town.point:
-        return town.name, town.point
-    return ", ".join([town.name, *reversed(max(town.areas).split("-"))]), town.point
+        return name, town.point
+    return ", ".join([name, *reversed(max(town.areas).split("-"))]), town.point
+
+
+def _town_around(parts: list[str]) -> _Town | None:
+    """The city in "Andheri, Mumbai" or "Bengaluru South". A small town here would be chance."""
+    parts = [_DISTRICT.sub("", parts[0]), *parts[1:]]
+    found = (_town(part, parts[at + 1 :]) for at, part in enumerate(parts) if part not in _areas())
+    return next((town for town in found if town and town.weight >= _CITY), None)
 
 
 def _town(name: str, wider: list[str]) -> _Town | None:
     towns = [] if _NOT_TOWNS.fullmatch(name) else _towns(name)
-    if name in _areas() and not wider:  # Singapore is a town too, but Georgia and India are not.
+    countries = {code[:2] for code in _areas().get(name, ())}
+    if countries and all(countries & _areas().get(area, set()) for area in wider):
+        # Singapore and New York are towns too, but not India or "Delaware, USA".
         towns = [town for town in towns if town.is_main_name and town.weight > _METROPOLIS]
     for area in wider:
         if area in _areas():
             towns = [town for town in towns if town.areas & _areas()[area]]
-        elif larger := _town(area, []):
-            towns = [t for t in towns if t.areas == larger.areas and _is_near(t, larger)]
+        elif (larger := _town(area, [])) and larger.weight >= _CITY:
+            towns = [town for town in towns if town.weight >= _CITY or _is_near(town, larger)]
         elif len({min(town.areas) for town in towns}) > 1 and _areas().keys().isdisjoint(wider):
             return None
-    if any(town.is_main_name and town.weight >= _LARGE_TOWN for town in towns):
+    if any(town.is_main_name and (wider or town.weight >= _LARGE_TOWN) for town in towns):
         towns = [town for town in towns if town.is_main_name]
     towns = sorted(towns, reverse=True)
     is_unclear = len(towns) > 1 and towns[0].weight < _CLEAR_LEAD * towns[1].weight

@@ -9,7 +9,7 @@ from moodline.errors import ServiceError
 from moodline.sources.services import TIMEOUT_SECONDS, PassingError
 
 
-class Session(requests.Session):
+class Session(requests.Session):  # type: ignore[misc]
     """`explain` turns a failed reply into an error. `moved` maps a built-in host to ours."""
 
     def __init__(

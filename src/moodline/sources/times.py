@@ -25,15 +25,15 @@ _YEARS = range(1000, 3000)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _SPREADSHEET_DAYS = (25_569, 73_051)  # 1970 to 2100
-_NUMBER = re.compile(r"\d+(?:[.,]\d+)?|\d\.\d{8,}e\+?\d\d", re.IGNORECASE)
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?|\d\.\d{7,}e\+?\d\d", re.IGNORECASE)
 _COMPACT = re.compile(r"((?:19|20)\d{6})(?:[T_ -]?(\d{4}(?:\d\d)?)(Z|[+-]\d{4})?)?")
 _CLOCK = re.compile(
     r"""(?:(?<=\d)[T_:](?=\d\d:\d\d:)|(?<=\d)T|\bat\s+|(?<![\w:.+/]))
     (?P<hour>\d\d?)
-    (?:(?:[:h]|(?<=\s\d)\.|(?<=\s\d\d)\.)(?P<minute>\d\d)
+    (?:(?:[:h]|(?:(?<=\d\s\d)|(?<=\d\s\d\d)|(?<=\d,\s\d\d))\.)(?P<minute>\d\d)
        (?:[:.](?P<second>\d\d)(?:[.,:](?P<fraction>\d+))?)?(?![\d.]\d|\d)
       |(?=\s*[ap]\.?\s?m\b))
-    (?:\s*(?P<half>[ap])\.?\s?m\b\.?)?
+    (?:\s*(?P<half>[ap])\.?\s?m\b\.?|\s*(?:uhr|hrs?)\b)?
     (?:\s*(?:UTC|GMT)?\s*(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?![\d/.-])
        (?:\s*(?-i:[A-Z]{3,5})\b)?(?:\s*[(\[].*[)\]])?
       |\s*[(\[]?(?!JAN|FEB|MAR|APR|MAY|JUN|JUL|AUG|SEP|OCT|NOV|DEC)
@@ -113,7 +113,7 @@ def _written_out(text: str, zone: tzinfo) -> Readings:
     """The day is read apart from the clock, since days repeat and so can be cached."""
     clock = _CLOCK.search(text)
     days = _days(f"{text[: clock.start()]} {text[clock.end() :]}" if clock else text)
-    if days == (None, None):
+    if not any(days):
         return _NO_READING
     time_of_day = _time_of_day(clock, zone) if clock else time()
     first, second = (day and _placed(datetime.combine(day, time_of_day), zone) for day in days)

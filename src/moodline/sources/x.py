@@ -166,7 +166,7 @@ def _add_rule(client: Any, rule: str, run: Run) -> dict[str, Any]:
     )
     if not reply.get("data"):
         raise ServiceError(f"X refused the rule {rule!r}: {_detail(reply)}")
-    return {"tag": _RULE_TAG} | reply["data"][0]
+    return {"tag": _RULE_TAG, **reply["data"][0]}
 
 
 def _client(kind: Any) -> Any:

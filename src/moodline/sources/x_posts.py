@@ -103,7 +103,7 @@ class Page(Struct):
                 stated_time(tweet.created_at),
                 place.full_name,
                 *_point(geo, place),
-                language=tweet.lang,
+                tweet.lang,
             )
 
 
