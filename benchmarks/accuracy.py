@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 import moodline
-from benchmarks.page import corpora_from_arguments, publish
+from benchmarks.page import ENGLISH_ENGINES, corpora_from_arguments, publish
 from benchmarks.peers import PEERS, Labelled, Peer, Problem
-from moodline.engines.registry import ENGINES
 from moodline.labels import NEUTRAL
 from moodline.learning.evaluation import Answer, Evaluation, answers_of, score
 from moodline.learning.labelled import Task
@@ -106,7 +105,9 @@ def _correlations(corpora: Corpora, engine: str) -> list[str]:
 def main() -> None:
     corpora = corpora_from_arguments(__doc__)
     held_out = corpora.held_out()
-    everyone: dict[str, Peer] = {f"`{name}`": partial(_ours, name) for name in ENGINES} | PEERS
+    everyone: dict[str, Peer] = {
+        f"`{name}`": partial(_ours, name) for name in ENGLISH_ENGINES
+    } | PEERS
     scores, alarms, calibration = [], {}, {}
     for test in TESTS:
         texts, truths = _labelled(corpora, (test.split,), test.task, set())
@@ -121,9 +122,9 @@ def main() -> None:
             corpus = f"{test.title.partition(',')[0]} ({test.task})"
             alarms[corpus] = [f"{one.false_alarms.value:.0%}" if one else "" for one in results]
             calibration[corpus] = [
-                f"{one.calibration_error:.3f}" for one in results[: len(ENGINES)]
+                f"{one.calibration_error:.3f}" for one in results[: len(ENGLISH_ENGINES)]
             ]
-    ours = list(everyone)[: len(ENGINES)]
+    ours = list(everyone)[: len(ENGLISH_ENGINES)]
     publish("accuracy", ["test split", *everyone], scores)
     publish("alarms", ["neutral posts of", *everyone], ([k, *v] for k, v in alarms.items()))
     publish("calibration", ["test split", *ours], ([k, *v] for k, v in calibration.items()))
@@ -132,7 +133,7 @@ def main() -> None:
         "the same, where the emotion is present",
         "SemEval-2007 valence",
     ]
-    columns = (_correlations(corpora, engine) for engine in ENGINES)
+    columns = (_correlations(corpora, engine) for engine in ENGLISH_ENGINES)
     publish("correlations", ["Pearson r, unseen", *ours], zip(titles, *columns, strict=True))
 
 

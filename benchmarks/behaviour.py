@@ -5,9 +5,8 @@ from itertools import product
 from string import Formatter
 
 import moodline
-from benchmarks.page import publish
+from benchmarks.page import ENGLISH_ENGINES, publish
 from moodline import Analysis
-from moodline.engines.registry import ENGINES
 
 WORDS = {
     "thing": ["the ferry", "this kettle", "the seminar", "our cabin", "that podcast"],
@@ -135,12 +134,12 @@ def main() -> None:
         tests = [(texts, check) for template, check in templates for texts in cases(template)]
         passed = [
             sum(check(*moodline.analyze(texts, engine=engine)) for texts, check in tests)
-            for engine in ENGINES
+            for engine in ENGLISH_ENGINES
         ]
         rates.append([count / len(tests) for count in passed])
         rows.append([kind, str(len(tests)), *(f"{rate:.0%}" for rate in rates[-1])])
     means = (f"**{sum(column) / len(rates):.0%}**" for column in zip(*rates, strict=True))
-    header = ["kind", "cases", *(f"`{engine}`" for engine in ENGINES)]
+    header = ["kind", "cases", *(f"`{engine}`" for engine in ENGLISH_ENGINES)]
     publish("behaviour", header, [*rows, ["mean of the kinds", "", *means]])
 
 

@@ -7,9 +7,8 @@ import time
 import numpy as np
 
 import moodline
-from benchmarks.page import corpora_from_arguments, publish
+from benchmarks.page import ENGLISH_ENGINES, corpora_from_arguments, publish
 from benchmarks.speed import distinct_tweets
-from moodline.engines.registry import ENGINES
 
 _TWEETS = 2000
 
@@ -53,8 +52,8 @@ def main() -> None:
         "leading emotions that have evidence",
         "time, against a plain analysis",
     ]
-    columns = [_measure(engine, tweets) for engine in ENGINES]
-    header = [f"{_TWEETS:,} tweets", *(f"`{engine}`" for engine in ENGINES)]
+    columns = [_measure(engine, tweets) for engine in ENGLISH_ENGINES]
+    header = [f"{_TWEETS:,} tweets", *(f"`{engine}`" for engine in ENGLISH_ENGINES)]
     publish("evidence", header, zip(titles, *columns, strict=True))
 
 

@@ -6,9 +6,8 @@ from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.page import corpora_from_arguments, publish
+from benchmarks.page import ENGLISH_ENGINES, corpora_from_arguments, publish
 from benchmarks.speed import COMMAND
-from moodline.engines.registry import ENGINES
 from recipes.training_data import UNLABELLED
 
 _SIZES = (10_000, 1_000_000)
@@ -42,8 +41,10 @@ def main() -> None:
                 csv.writer(file).writerows(
                     [("id", "text"), *enumerate(islice(cycle(tweets), size))]
                 )
-            rows.append([f"{size:,}", *(_peak_megabytes(engine, posts) for engine in ENGINES)])
-    publish("memory", ["rows", *(f"`{engine}`" for engine in ENGINES)], rows)
+            rows.append(
+                [f"{size:,}", *(_peak_megabytes(engine, posts) for engine in ENGLISH_ENGINES)]
+            )
+    publish("memory", ["rows", *(f"`{engine}`" for engine in ENGLISH_ENGINES)], rows)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from pathlib import Path
 from recipes.corpora import Corpora
 
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
+ENGLISH_ENGINES = ("neural", "fast")
 
 
 def corpora_from_arguments(description: str | None) -> Corpora:

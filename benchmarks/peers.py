@@ -12,9 +12,9 @@ from sklearn.multiclass import OneVsRestClassifier
 from textblob import TextBlob
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from moodline.labels import EMOTIONS, NEUTRAL
+from moodline.labels import EMOTIONS, NEUTRAL, SPELLINGS
 from moodline.learning.evaluation import Answer
-from moodline.learning.labelled import TASK_LABELS, Task, in_our_words
+from moodline.learning.labelled import TASK_LABELS, Task
 from moodline.learning.metrics import marks
 
 
@@ -60,7 +60,7 @@ def nrclex(problem: Problem) -> list[Answer] | None:
 
     def hits(text: str) -> Counter[str]:
         lexicon.load_token_list(re.findall(r"[a-z']+", text.lower()))
-        return Counter(in_our_words(label, Task.EMOTION) for label in lexicon.affect_list)
+        return Counter(SPELLINGS.get(label, label) for label in lexicon.affect_list)
 
     if problem.task is Task.EMOTION:
         ranked = ([name for name, _ in hits(text).most_common()] for text in problem.texts)

@@ -13,6 +13,7 @@ from moodline.engines.model_folder import NETWORK_FILE, read_model
 from moodline.engines.network import Network
 from moodline.text.passages import LONGEST_WHOLE_TEXT
 from moodline.text.tokens import Codes
+from moodline.tuning.steps import soft_labels
 from recipes.checkpoint import save_whole
 from recipes.examples import Example
 
@@ -44,11 +45,7 @@ class Teacher:
             found = torch.tensor(self._network.outputs(shard)).float()
             save_whole((shard, found), self._shards / f"{len(self._outputs)}.pt")
             self._outputs.update(zip(shard, found.numpy(), strict=True))
-        outputs = torch.tensor(np.stack([self._outputs[codes] for codes in coded]))
-        targets = outputs.sigmoid()
-        targets[:, heads.SENTIMENT] = outputs[:, heads.SENTIMENT].softmax(1)
-        targets[:, heads.VALENCE] = outputs[:, heads.VALENCE].tanh()
-        return targets
+        return soft_labels(torch.tensor(np.stack([self._outputs[codes] for codes in coded])))
 
     def teach(self, examples: Sequence[Example], share: float) -> list[Example]:
         """Soft labels take `share` of each known output's weight, and fill in for unknown ones."""

@@ -1,11 +1,16 @@
 """How people feel in what they write: emotions, intensity, sentiment and surety."""
 
+from typing import TYPE_CHECKING, Any
+
 from moodline.analyses import Analyses
 from moodline.analysis import Analysis, Evidence, Opinion
 from moodline.api import analyze
 from moodline.engines.engine import Engine
 from moodline.engines.registry import load
 from moodline.errors import EngineError, InputError, MoodlineError, OutputError
+
+if TYPE_CHECKING:
+    from moodline.learning.training import train
 
 __version__ = "0.1.0"
 __all__ = [
@@ -20,4 +25,14 @@ __all__ = [
     "OutputError",
     "analyze",
     "load",
+    "train",
 ]
+
+
+def __getattr__(name: str) -> Any:
+    """`train` brings in scikit-learn, which analysing does without."""
+    if name != "train":
+        raise AttributeError(f"module 'moodline' has no attribute {name!r}")
+    from moodline.learning.training import train
+
+    return train

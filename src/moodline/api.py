@@ -61,12 +61,12 @@ def analyze(
     loaded = engine if isinstance(engine, Engine) else load(engine)
     run = partial(analyze_batch, loaded, explain=explain, fine=fine, opinions=opinions)
     if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
-        return run([_as_text(texts)])[0]
+        return run([as_text(texts)])[0]
     if isinstance(texts, Mapping) or len(getattr(texts, "shape", ())) > 1:
         raise TypeError(
             f"Expected texts, not a whole {type(texts).__name__}. Pass one column: table['text']."
         )
-    remaining = map(_as_text, texts)
+    remaining = map(as_text, texts)
     parts: list[Analyses] = []
     while (batch := list(islice(remaining, BATCH_TEXTS))) or not parts:
         parts.append(run(batch))
@@ -104,7 +104,7 @@ def analyze_batch(
     return analyses
 
 
-def _as_text(value: Any) -> str | None:
+def as_text(value: Any) -> str | None:
     if hasattr(value, "as_py"):
         value = value.as_py()
     if value is None or isinstance(value, str):

@@ -1,8 +1,6 @@
 """`moodline analyze`."""
 
 import io
-import os
-import stat
 import sys
 import time
 from collections.abc import Iterator
@@ -13,20 +11,24 @@ from typing import Annotated, cast
 
 import typer
 
+import moodline
 from moodline.analyses import Analyses
 from moodline.api import analyze_batch
 from moodline.cli import common
-from moodline.engines.registry import DEFAULT_ENGINE, load
-from moodline.errors import OutputError
+from moodline.cli.output import choose_format, refuse_to_overwrite
+from moodline.engines.engine import BATCH_TEXTS
+from moodline.engines.registry import DEFAULT_ENGINE, fingerprint, load
 from moodline.sinks.files import OutputFormat, output_file, write_results
+from moodline.sinks.journal import Run, resumable
 from moodline.sinks.results import Results
 from moodline.sources.columns import TEXT
-from moodline.sources.files import format_suffix, read_table
+from moodline.sources.files import read_table
 from moodline.sources.plain_text import from_arguments, from_stream
 from moodline.sources.table import Batch
 from moodline.summaries.distribution import Distribution
 
 _FEWEST_ROWS_FOR_A_SUMMARY = 5
+_RANKED_OPINIONS = 12
 
 
 def analyze(
@@ -36,7 +38,7 @@ def analyze(
         typer.Option(
             "--file",
             "-f",
-            help="CSV, TSV, JSON, JSON Lines, Parquet, xlsx or text, gzipped or not. "
+            help="CSV, TSV, JSON, JSON Lines, Parquet, xlsx, text, docx or PDF, gzipped or not. "
             "- is standard input.",
         ),
     ] = None,
@@ -65,6 +67,10 @@ def analyze(
     encoding: common.Encoding = None,
     threads: common.Threads = None,
     device: common.Device = "cpu",
+    spark: Annotated[
+        str | None,
+        typer.Option(metavar="URL", help="Run on this Spark cluster: Parquet folder to Parquet."),
+    ] = None,
     quiet: Annotated[
         bool, typer.Option("--quiet", "-q", help="Show no progress bar and no summary.")
     ] = False,
@@ -80,9 +86,11 @@ def analyze(
     if not texts and file is None and sys.stdin.isatty():
         raise typer.BadParameter('Give a text ("I love it"), --file, or lines on standard input.')
     output = None if output == common.DASH else output
-    output_format = _choose_format(output_format, output)
+    if spark and not (file and output and output_format in (None, OutputFormat.PARQUET)):
+        raise typer.BadParameter("--spark reads Parquet from --file, and writes it to --output.")
+    output_format = OutputFormat.PARQUET if spark else choose_format(output_format, output)
     if not texts:
-        _refuse_to_overwrite(file, output)
+        refuse_to_overwrite(file, output)
 
     started, distribution = time.perf_counter(), Distribution()
     loaded = load(
@@ -93,7 +101,16 @@ def analyze(
         lexicon=lexicon or (),
         translate=translate,
     )
-    run = partial(analyze_batch, loaded, explain=explain, fine=fine, opinions=opinions)
+    asked = {"explain": explain, "fine": fine, "opinions": opinions}
+    run: Run = partial(analyze_batch, loaded, **asked)
+    blank = run([])
+    if spark and file and output:
+        from moodline.spark import analyze_folder
+
+        rows = analyze_folder(spark, file, column, output, loaded, **asked)
+        if not quiet:
+            typer.echo(f"Texts: {rows:,} in {time.perf_counter() - started:.1f} s.", err=True)
+        return
     with ExitStack() as stack:
         wanted = TEXT.named(column)
         if file:
@@ -108,6 +125,11 @@ def analyze(
         is_conversation = table.length is None and output is None
         bar = stack.enter_context(common.progress_bar(table.length, not (quiet or is_conversation)))
 
+        is_long = (table.length or 0) > BATCH_TEXTS
+        if output and is_long and (output.is_file() or not output.exists()):
+            job = repr([moodline.__version__, fingerprint(loaded), asked])
+            run = stack.enter_context(resumable(run, job, output))
+
         def analysed() -> Iterator[tuple[Batch, Analyses]]:
             for batch in table.batches:
                 analyses = run(table.texts(batch, text_column))
@@ -117,7 +139,7 @@ def analyze(
                 bar.update(len(analyses))
                 bar.refresh()
 
-        results = Results(table, run([]), analysed())
+        results = Results(table, blank, analysed())
         written = stack.enter_context(output_file(output)) if output else sys.stdout.buffer
         try:
             write_results(results, written, output_format)
@@ -130,35 +152,10 @@ def analyze(
         _summarise(distribution, time.perf_counter() - started, output)
 
 
-def _choose_format(asked: OutputFormat | None, output: Path | None) -> OutputFormat:
-    if output is None:
-        if asked in (OutputFormat.PARQUET, OutputFormat.XLSX) and sys.stdout.isatty():
-            raise typer.BadParameter(f"A terminal cannot show {asked}. Add --output FILE.")
-        return asked or (OutputFormat.TABLE if sys.stdout.isatty() else OutputFormat.JSONL)
-    suffix = format_suffix(output)
-    if asked is None and suffix not in tuple(OutputFormat):
-        raise typer.BadParameter(
-            f"{output} does not end in a known format. "
-            f"Name one with --format: {', '.join(OutputFormat)}."
-        )
-    return asked or OutputFormat(suffix)
-
-
-def _refuse_to_overwrite(file: Path | None, output: Path | None) -> None:
-    """Links and shell redirections can also make the output the input."""
-    try:
-        read = os.stat(sys.stdin.fileno() if file in (None, common.DASH) else str(file))
-        written = os.stat(output or sys.stdout.fileno())
-    except OSError:
-        return
-    if stat.S_ISREG(read.st_mode) and os.path.samestat(read, written):
-        raise OutputError(f"{output or 'Standard output'} is the input. Choose another output.")
-
-
 def _summarise(distribution: Distribution, seconds: float, output: Path | None) -> None:
     from rich.console import Console
 
-    from moodline.sinks.terminal import distribution_table, printable
+    from moodline.sinks.terminal import distribution_table, printable, ranking_table
 
     console = Console(stderr=True, highlight=False, markup=False, emoji=False)
     closing = [f"{distribution.analysed:,} analysed in {seconds:.1f} s"]
@@ -168,5 +165,7 @@ def _summarise(distribution: Distribution, seconds: float, output: Path | None) 
         closing.append(f"{distribution.other_language:,} in languages that it cannot read")
     if distribution.analysed:
         console.print(distribution_table(distribution), "")
+    if top := distribution.opinions.top(_RANKED_OPINIONS):
+        console.print(ranking_table(top), "")
     saved = f" Saved to {printable(str(output))}." if output else ""
     console.print(f"Texts: {', '.join(closing)}.{saved}")

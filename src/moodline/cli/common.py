@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
+from enum import StrEnum
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated
@@ -19,6 +20,11 @@ from moodline.sources.source import Source
 
 DASH = Path("-")
 _SHORT_WORK = 500
+
+
+class ReportFormat(StrEnum):
+    TABLE = "table"
+    JSON = "json"
 
 
 def _known_encoding(name: str | None) -> str | None:
@@ -36,6 +42,13 @@ Column = Annotated[
 ]
 EngineName = Annotated[
     str, typer.Option("--engine", "-e", help="An engine, a model folder or hf:OWNER/MODEL.")
+]
+LabelColumns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--label-column",
+        help="The label column, if its name is unusual. Give several if each is a label's 1 or 0.",
+    ),
 ]
 Weights = Annotated[
     str | None, typer.Option(help="published: rules and hybrid follow their paper to the letter.")

@@ -1,7 +1,6 @@
 """`moodline evaluate`."""
 
 from dataclasses import asdict
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -9,18 +8,12 @@ import msgspec
 import typer
 
 from moodline.cli import common
-from moodline.engines.engine import BATCH_TEXTS
 from moodline.engines.registry import DEFAULT_ENGINE, load
-from moodline.errors import InputError
-from moodline.learning.evaluation import Answer, answers_of, read_labelled, score
-from moodline.learning.labelled import LABEL, Task
+from moodline.errors import EngineError, InputError
+from moodline.learning.evaluation import answers_from, score
+from moodline.learning.labelled import Task, as_one_of, read_labelled, task_for, task_labels
 from moodline.sources.columns import TEXT
 from moodline.sources.files import read_table
-
-
-class ReportFormat(StrEnum):
-    TABLE = "table"
-    JSON = "json"
 
 
 def evaluate(
@@ -29,14 +22,14 @@ def evaluate(
     ] = None,
     file: Annotated[Path | None, typer.Option("--file", "-f", help="The same as FILE.")] = None,
     column: common.Column = None,
-    label_column: Annotated[
-        str | None, typer.Option(help="The label column, if its name is unusual.")
-    ] = None,
+    label_column: common.LabelColumns = None,
     task: Annotated[
         Task | None, typer.Option(help="What the labels are.  [default: found from the labels]")
     ] = None,
     engine: common.EngineName = DEFAULT_ENGINE,
-    report_format: Annotated[ReportFormat, typer.Option("--format")] = ReportFormat.TABLE,
+    report_format: Annotated[
+        common.ReportFormat, typer.Option("--format")
+    ] = common.ReportFormat.TABLE,
     weights: common.Weights = None,
     lexicon: common.Lexicons = None,
     translate: common.Translate = None,
@@ -60,28 +53,29 @@ def evaluate(
     )
     with common.source_of(chosen, encoding) as source:
         table = read_table(source, TEXT.named(column), input_format, sheet)
-        text_column = TEXT.named(column).find(table.columns, table.name)
-        label_column = LABEL.named(label_column).find(table.columns, table.name)
-        if label_column == text_column:
-            raise InputError(f"{table.name} needs a column of labels beside {text_column!r}.")
-        task, texts, truths = read_labelled(table, text_column, label_column, task)
+        labelled = read_labelled(table, TEXT.named(column), label_column or ())
+    tasks = task_labels(loaded.labels)
+    if task and task not in tasks:
+        raise EngineError(f"{loaded.name} can be scored on {' or '.join(tasks)}, not on {task}.")
+    task = task_for(labelled.first_places, {task: tasks[task]} if task else tasks)
+    texts, labels = labelled.texts, tasks[task]
+    truths = labelled.respelled({name: as_one_of(labels, name) for name in labelled.first_places})
 
-    answers: list[Answer | None] = []
     with common.progress_bar(len(texts)) as bar:
-        for start in range(0, len(texts), BATCH_TEXTS):
-            analyses = loaded.analyze(texts[start : start + BATCH_TEXTS], fine=task is Task.FINE)
-            answers += answers_of(analyses, task)
-            bar.update(len(analyses))
+        answers = answers_from(loaded, texts, task, bar.update)
     truths = [truth for truth, answer in zip(truths, answers, strict=True) if answer]
     if not truths:
-        raise InputError(f"No labelled row of {table.name} has an English text.")
-    evaluation = score(task, truths, [answer for answer in answers if answer])
+        raise InputError(
+            f"{loaded.name} gave no {task} label to any row of {table.name}: "
+            "no labelled row has a text that it reads, or it has no such labels."
+        )
+    evaluation = score(task, truths, [answer for answer in answers if answer], labels=labels)
     left_out = {
         "unlabelled": (table.length or 0) - len(texts),
         "empty_or_not_english": len(texts) - len(truths),
     }
 
-    if report_format is ReportFormat.JSON:
+    if report_format is common.ReportFormat.JSON:
         about = {"engine": loaded.name, "model": loaded.model, "left_out": left_out}
         typer.echo(msgspec.json.format(msgspec.json.encode(about | asdict(evaluation))))
     else:

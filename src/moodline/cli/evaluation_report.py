@@ -5,9 +5,9 @@ from rich.table import Table
 
 from moodline.engines.engine import Engine
 from moodline.learning.evaluation import Evaluation
-from moodline.learning.labelled import Task
 
-_LISTED_CONFUSIONS = 4
+_LISTED_CONFUSIONS, _MOST_MATRIX_LABELS = 4, 8
+_REASONS = {"unlabelled": "unlabelled", "empty_or_not_english": "empty or in another language"}
 
 
 def print_evaluation(evaluation: Evaluation, engine: Engine, left_out: dict[str, int]) -> None:
@@ -17,14 +17,13 @@ def print_evaluation(evaluation: Evaluation, engine: Engine, left_out: dict[str,
     )
     for reason, count in left_out.items():
         if count:
-            console.print(f"Left out, {reason.replace('_', ' ').replace('eng', 'Eng')}: {count:,}")
-    # 28 columns of counts fit no terminal.
-    confusion = _confusion_list if evaluation.task is Task.FINE else _confusion_matrix
-    for table in (_overall, _by_label, confusion):
+            console.print(f"Left out, {_REASONS[reason]}: {count:,}")
+    fits = len(evaluation.labels) <= _MOST_MATRIX_LABELS
+    for table in (_overall, by_label, _confusion_matrix if fits else _confusion_list):
         console.print("", table(evaluation))
 
 
-def _table(first: str, *numbers: str) -> Table:
+def number_table(first: str, *numbers: str) -> Table:
     table = Table(first, box=None, collapse_padding=True)
     for heading in numbers:
         table.add_column(heading, justify="right")
@@ -32,7 +31,7 @@ def _table(first: str, *numbers: str) -> Table:
 
 
 def _overall(evaluation: Evaluation) -> Table:
-    table = _table("", "score", "95% interval")
+    table = number_table("", "score", "95% interval")
     for name, score in {
         "macro-F1": evaluation.macro_f1,
         "macro recall": evaluation.macro_recall,
@@ -46,8 +45,8 @@ def _overall(evaluation: Evaluation) -> Table:
     return table
 
 
-def _by_label(evaluation: Evaluation) -> Table:
-    table = _table("label", "precision", "recall", "F1", "95% interval", "texts")
+def by_label(evaluation: Evaluation) -> Table:
+    table = number_table("label", "precision", "recall", "F1", "95% interval", "texts")
     for label, score in evaluation.labels.items():
         rates = (f"{rate:.3f}" for rate in (score.precision, score.recall, score.f1))
         interval = "{:.3f} to {:.3f}".format(*score.f1_interval)
@@ -57,7 +56,7 @@ def _by_label(evaluation: Evaluation) -> Table:
 
 
 def _confusion_matrix(evaluation: Evaluation) -> Table:
-    table = _table("true \\ answer", *evaluation.confusion)
+    table = number_table("true \\ answer", *evaluation.confusion)
     for label, counts in evaluation.confusion.items():
         table.add_row(label, *(f"{count:,}" for count in counts.values()))
     return table

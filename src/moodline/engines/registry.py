@@ -96,13 +96,23 @@ def load(
 
 def load_with(source: str | Path, options: Options) -> Engine:
     """`load`, for options that are already checked."""
-    files = [*options.lexicons, *([source] if isinstance(source, Path) else [])]
-    files += [inner for path in files if path.is_dir() for inner in path.iterdir()]
-    return _load(source, options, tuple(path.stat().st_mtime_ns for path in files if path.exists()))
+    folders = [source] if isinstance(source, Path) else []
+    return _load(source, options, _last_changed([*options.lexicons, *folders]))
+
+
+def fingerprint(engine: Engine) -> str:
+    """Differs between any two engines that could give different results."""
+    options = replace(engine.options, threads=None)
+    return repr([engine.name, engine.model, options, _last_changed(options.lexicons)])
+
+
+def _last_changed(paths: Sequence[Path]) -> tuple[int, ...]:
+    files = [*paths, *(inner for path in paths if path.is_dir() for inner in path.iterdir())]
+    return tuple(path.stat().st_mtime_ns for path in files if path.exists())
 
 
 @lru_cache(maxsize=24)
-def _load(source: str | Path, options: Options, _last_changed: tuple[int, ...]) -> Engine:
+def _load(source: str | Path, options: Options, _files_changed: tuple[int, ...]) -> Engine:
     given: Sequence[object]
     if options.translate:
         english = "neural" if source == DEFAULT_ENGINE else source

@@ -1,1 +1,1 @@
-"""Measuring engines against labelled texts."""
+"""Learning from labelled texts, and measuring engines against them."""

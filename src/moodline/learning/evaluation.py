@@ -1,18 +1,18 @@
 """How well an engine's answers match true labels."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from moodline.analyses import Analyses
+from moodline.api import analyze_batch
+from moodline.engines.engine import BATCH_TEXTS, Engine
 from moodline.engines.scoring import TOP_SURETY
-from moodline.errors import InputError
 from moodline.labels import NEUTRAL
 from moodline.learning import metrics
-from moodline.learning.labelled import TASK_LABELS, Task, in_our_words, labels_in, task_for
+from moodline.learning.labelled import TASK_LABELS, Task
 from moodline.learning.metrics import Estimate
-from moodline.sources.table import Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,23 +51,19 @@ class Evaluation:
 
 def answers_of(analyses: Analyses, task: Task) -> list[Answer | None]:
     """What the analyses say on a task; None for a text that was not analysed."""
-    if task is Task.EMOTION:
+    if task in (Task.EMOTION, Task.OWN):
+        found = zip(analyses.values("emotions"), analyses.values("surety"), strict=True)
         return [
-            None if labels is None else Answer(labels or [NEUTRAL], surety / TOP_SURETY)
-            for labels, surety in zip(
-                analyses.values("emotions"), analyses.values("surety"), strict=True
-            )
+            None if labels is None else Answer(labels or [NEUTRAL], surety and surety / TOP_SURETY)
+            for labels, surety in found
         ]
-    answers: list[Answer | None] = []
-    for scores in analyses.values("fine" if task is Task.FINE else "sentiment_scores"):
-        ranked = sorted(scores or {}, key=lambda label: -scores[label])
-        if scores is None:
-            answers.append(None)
-        elif task is Task.FINE:
-            answers.append(Answer(ranked or [NEUTRAL]))
-        else:
-            answers.append(Answer(ranked[:1], scores[ranked[0]]))
-    return answers
+    if task is Task.FINE:
+        return [
+            None if fine is None else Answer(sorted(fine, key=fine.get, reverse=True) or [NEUTRAL])
+            for fine in analyses.values("fine")
+        ]
+    found = zip(analyses.values("sentiment"), analyses.values("sentiment_scores"), strict=True)
+    return [label and Answer([label], scores and scores[label]) for label, scores in found]
 
 
 def score(
@@ -75,9 +71,10 @@ def score(
     truths: Sequence[Sequence[str]],
     answers: Sequence[Answer],
     every_answer: bool = False,
+    labels: Sequence[str] = (),
 ) -> Evaluation:
     """Where no text has two true labels, only the leading answer counts, unless `every_answer`."""
-    labels = TASK_LABELS[task]
+    labels = labels or TASK_LABELS[task]
     true = metrics.marks(truths, labels)
     multi_label = every_answer or bool(true.sum(axis=1).max() > 1)
     leading = metrics.marks([answer.labels[:1] for answer in answers], labels)
@@ -124,20 +121,12 @@ def score(
     )
 
 
-def read_labelled(
-    table: Table, text_column: str, label_column: str, task: Task | None
-) -> tuple[Task, list[str | None], list[list[str]]]:
-    """A table's task, and the texts and true labels of its labelled rows."""
-    texts, truths, first_places = [], [], dict[str, str]()
-    for batch in table.batches:
-        rows = zip(batch.numbers, batch.records, table.texts(batch, text_column), strict=True)
-        for number, record, text in rows:
-            if labels := labels_in(record.get(label_column), label_column):
-                texts.append(text)
-                truths.append(labels)
-                for label in set(labels) - first_places.keys():
-                    first_places[label] = table.place(number)
-    if not texts:
-        raise InputError(f"{table.name} has no labels in its column {label_column!r}.")
-    task = task_for(first_places, [task] if task else list(Task))
-    return task, texts, [[in_our_words(label, task) for label in labels] for labels in truths]
+def answers_from(
+    engine: Engine, texts: Sequence[str | None], task: Task, on_progress: Callable[[int], object]
+) -> list[Answer | None]:
+    answers: list[Answer | None] = []
+    for start in range(0, len(texts), BATCH_TEXTS):
+        analyses = analyze_batch(engine, texts[start : start + BATCH_TEXTS], fine=task is Task.FINE)
+        answers += answers_of(analyses, task)
+        on_progress(len(analyses))
+    return answers

@@ -1,13 +1,14 @@
 """Reading people's labels, as they spell them, from a table."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from moodline.errors import InputError
 from moodline.labels import EMOTIONS, FINE_EMOTIONS, NEUTRAL, SENTIMENTS, SPELLINGS
 from moodline.sources.columns import Wanted
+from moodline.sources.table import Table
 
 LABEL = Wanted(
     "labels",
@@ -20,6 +21,7 @@ class Task(StrEnum):
     EMOTION = "emotion"
     SENTIMENT = "sentiment"
     FINE = "fine"
+    OWN = "own"
 
 
 TASK_LABELS: dict[Task, tuple[str, ...]] = {
@@ -27,7 +29,10 @@ TASK_LABELS: dict[Task, tuple[str, ...]] = {
     Task.SENTIMENT: SENTIMENTS,
     Task.FINE: (*FINE_EMOTIONS, NEUTRAL),
 }
-_BETWEEN_LABELS = re.compile(r"""[,;|\[\]'"]""")
+_AROUND_LABELS = " \t\r\n\xa0[]'\""
+_YES, _NO = ("1", "true", "yes", "y", "x"), ("", "0", "false", "no", "n")
+_WHOLE_NUMBER = re.compile(r"^(-?\d+)\.0$")
+_BETWEEN_LABELS = re.compile("[,;|]")
 
 
 def labels_in(cell: Any, column: str) -> list[str] | None:
@@ -38,25 +43,85 @@ def labels_in(cell: Any, column: str) -> list[str] | None:
     if not written.strip() and not isinstance(cell, list):
         holds_lists = column.strip().lower().endswith(("emotions", "labels"))
         return [NEUTRAL] if holds_lists else None
-    return [*filter(None, map(str.strip, _BETWEEN_LABELS.split(written.lower())))] or [NEUTRAL]
+    parts = cell if isinstance(cell, list) else _BETWEEN_LABELS.split(written)
+    labels = (" ".join(str(part).strip(_AROUND_LABELS).split()) for part in parts)
+    # Spreadsheets and pandas turn the label 1 into 1.0.
+    return [_WHOLE_NUMBER.sub(r"\1", label) for label in labels if label] or [NEUTRAL]
 
 
-def in_our_words(label: str, task: Task) -> str:
-    return label if label in TASK_LABELS[task] else SPELLINGS.get(label, label)
+def task_labels(model_labels: Sequence[str]) -> dict[Task, tuple[str, ...]]:
+    """The tasks that an engine with these `labels` can be scored on, its likeliest first."""
+    others = {task: TASK_LABELS[task] for task in (Task.SENTIMENT, Task.FINE)}
+    if tuple(model_labels) == EMOTIONS or not model_labels:
+        return TASK_LABELS if model_labels else {Task.SENTIMENT: SENTIMENTS}
+    own = {Task.OWN: (*model_labels, NEUTRAL)}
+    return others | own if set(model_labels) <= set(SENTIMENTS) else own | others
 
 
-def task_for(first_places: dict[str, str], tasks: Collection[Task]) -> Task:
+def as_one_of(labels: Sequence[str], written: str) -> str | None:
+    """The one of `labels` that is meant, whatever its letter case or usual spelling."""
+    folded = written.casefold()
+    known = {SPELLINGS.get(label.casefold(), ""): label for label in labels}
+    known |= {label.casefold(): label for label in labels}
+    return known.get(folded) or known.get(SPELLINGS.get(folded, folded))
+
+
+def task_for(first_places: dict[str, str], tasks: Mapping[Task, Sequence[str]]) -> Task:
     """The first of `tasks` that knows every label. `first_places` says where each was seen."""
     unknown = {
-        task: [
-            label for label in first_places if in_our_words(label, task) not in TASK_LABELS[task]
-        ]
-        for task in tasks
+        task: [label for label in first_places if not as_one_of(labels, label)]
+        for task, labels in tasks.items()
     }
     task = min(tasks, key=lambda task: len(unknown[task]))
     if strange := unknown[task]:
+        whose = "model's" if task is Task.OWN else task
         raise InputError(
-            f"{first_places[strange[0]]}: {strange[0][:60]!r} is not one of the {task} labels: "
-            f"{', '.join(TASK_LABELS[task])}. Unknown labels in all: {len(strange)}."
+            f"{first_places[strange[0]]}: {strange[0][:60].lower()!r} is not one of the {whose} "
+            f"labels: {', '.join(tasks[task])}. Unknown labels in all: {len(strange)}."
         )
     return task
+
+
+class Labelled(NamedTuple):
+    """Labelled texts, their labels as written, and where each label was first seen."""
+
+    texts: list[str | None]
+    truths: list[list[str]]
+    first_places: dict[str, str]
+
+    def respelled(self, spellings: Mapping[str, str | None]) -> list[list[str]]:
+        return [[*dict.fromkeys(spellings[one] or one for one in own)] for own in self.truths]
+
+
+def read_labelled(table: Table, text: Wanted, labels: Sequence[str] = ()) -> Labelled:
+    """`labels` names the label column, or several columns that each say yes or no to a label."""
+    text_column = text.find(table.columns, table.name)
+    columns = [LABEL.named(name).find(table.columns, table.name) for name in labels or [None]]
+    if text_column in columns:
+        raise InputError(f"{table.name} needs a column of labels beside {text_column!r}.")
+    found = Labelled([], [], {})
+    for batch in table.batches:
+        rows = zip(batch.numbers, batch.records, table.texts(batch, text_column), strict=True)
+        for number, record, written in rows:
+            if len(columns) > 1:
+                truth = _flagged({name: record.get(name) for name in columns}, table.place(number))
+            else:
+                truth = labels_in(record.get(columns[0]), columns[0])
+            if truth:
+                found.texts.append(written)
+                found.truths.append(truth)
+                for label in truth:
+                    if label not in found.first_places:
+                        found.first_places[label] = table.place(number)
+    if not found.texts:
+        raise InputError(f"{table.name} has no labels in its column {columns[0]!r}.")
+    return found
+
+
+def _flagged(cells: Mapping[str, Any], place: str) -> list[str] | None:
+    answers = {name: (labels_in(cell, "") or [""])[0].lower() for name, cell in cells.items()}
+    for name, answer in answers.items():
+        if answer not in _YES + _NO:
+            raise InputError(f"{place}: {name!r} is {answer[:60]!r}, not yes or no (1 or 0).")
+    present = [name for name, answer in answers.items() if answer in _YES]
+    return present or ([NEUTRAL] if any(answers.values()) else None)

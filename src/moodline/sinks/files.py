@@ -4,6 +4,7 @@ import gzip
 import os
 import secrets
 import shutil
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
@@ -72,9 +73,22 @@ def output_file(path: Path) -> Iterator[IO[bytes]]:
         raise OutputError(f"Cannot write {path}: {error.strerror or error}") from None
 
 
+def hidden_beside(path: Path, ending: str) -> Path:
+    """A file that belongs to the output `path`, however long that one's name is."""
+    path = path.resolve()
+    return path.with_name(f".moodline-{zlib.crc32(os.fsencode(path.name)):08x}.{ending}")
+
+
+def remove_unfinished(path: Path) -> None:
+    """Removes what killed jobs had written towards `path`."""
+    pattern = hidden_beside(path, "*.part")
+    for unfinished in pattern.parent.glob(pattern.name):
+        unfinished.unlink(missing_ok=True)
+
+
 @contextmanager
 def _replacing(path: Path) -> Iterator[IO[bytes]]:
-    unfinished = path.with_name(f".moodline-{secrets.token_hex(6)}.part")
+    unfinished = hidden_beside(path, f"{secrets.token_hex(6)}.part")
     try:
         with unfinished.open("xb") as file:
             if path.exists():

@@ -22,13 +22,7 @@ class Results:
     batches: Iterator[tuple[Batch, Analyses]]
 
     def our_names(self, names: Iterable[str]) -> list[str]:
-        """Our columns' names, prefixed where the input has taken one."""
-        taken = set(self.table.columns)
-
-        def free(name: str) -> str:
-            return free(_CLASH_PREFIX + name) if name in taken else name
-
-        return list(map(free, names))
+        return free_names(self.table.columns, names)
 
     def flat_header(self) -> list[str]:
         return self.table.columns + self.our_names(self.blank.flat_columns())
@@ -42,6 +36,16 @@ class Results:
             for name in ours.keys() & RECORD_LISTS:
                 ours[name] = list(map(as_text, ours[name]))
             yield batch, theirs, list(ours.values())
+
+
+def free_names(theirs: Iterable[str], ours: Iterable[str]) -> list[str]:
+    """Our columns' names, prefixed where the input has taken one."""
+    taken = set(theirs)
+
+    def free(name: str) -> str:
+        return free(_CLASH_PREFIX + name) if name in taken else name
+
+    return list(map(free, ours))
 
 
 def _joined(names: Sequence[str] | None) -> str | None:

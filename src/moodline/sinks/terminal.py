@@ -8,9 +8,11 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from moodline.analyses import Grid
 from moodline.analysis import Analysis
 from moodline.highlight import excerpt, opinion_lines, score_bars, why_unread
-from moodline.labels import NEUTRAL
+from moodline.labels import NEUTRAL, SENTIMENTS
+from moodline.opinions.ranking import Ranked
 from moodline.palette import colours_of, icon_of
 from moodline.sinks.results import Results
 from moodline.summaries.distribution import Distribution
@@ -28,17 +30,18 @@ def printable(text: str) -> str:
 def write_table(results: Results, file: IO[bytes]) -> None:
     """Columns have fixed widths, so that batch after batch prints as one table."""
     console = Console(force_terminal=file.isatty(), highlight=False)
-    header = True
+    header, scores = True, results.blank.columns["scores"]
+    label_width = min(max([9, *map(len, scores.names if isinstance(scores, Grid) else ())]), 28)
     for _, analyses in results.batches:
         for start in range(0, len(analyses), _ROWS_AT_ONCE):
             table = Table(box=None, show_header=header, width=min(console.width, 130))
             table.add_column("text", ratio=1, overflow="fold")
-            table.add_column("emotion, score", width=24, no_wrap=True)
+            table.add_column("emotion, score", width=label_width + 15, no_wrap=True)
             table.add_column("intensity", width=9, justify="right")
             table.add_column("sentiment", width=9)
             table.add_column("surety", width=6, justify="right")
             for analysis in analyses[start : start + _ROWS_AT_ONCE]:
-                table.add_row(_text(analysis), *_verdict(analysis))
+                table.add_row(_text(analysis), *_verdict(analysis, label_width))
             with console.capture() as captured:
                 console.print(table)
             file.write(captured.get().encode())
@@ -60,13 +63,14 @@ def _text(analysis: Analysis) -> Text:
     return shown
 
 
-def _verdict(analysis: Analysis) -> list[Text]:
+def _verdict(analysis: Analysis, label_width: int) -> list[Text]:
     if analysis.engine is None:
         return [Text(why_unread(analysis), "dim")]
     present, colours = analysis.emotions or [], colours_of(analysis.scores or ())
     lines = [
         Text.assemble(
-            f"{icon_of(name)} {printable(name):<9} {score} ", _bar(size, colours[name], 6)
+            f"{icon_of(name)} {printable(name):<{label_width}} {score} ",
+            _bar(size, colours[name], 6),
         )
         for name, (score, size) in score_bars(analysis).items()
         if name in present
@@ -101,4 +105,15 @@ def distribution_table(distribution: Distribution) -> Table:
 
     for counts in filter(None, (distribution.emotions, distribution.sentiments)):
         add(counts)
+    return table
+
+
+def ranking_table(ranked: list[Ranked]) -> Table:
+    table = Table("opinions on", box=None)
+    for heading in ("all", *SENTIMENTS):
+        table.add_column(heading, justify="right")
+    for one in ranked:
+        about = Text(printable(", ".join(filter(None, (one.entity, one.aspect))))[:50])
+        counts = one.opinions, one.negative, one.neutral, one.positive
+        table.add_row(about, *(f"{count:,}" for count in counts))
     return table

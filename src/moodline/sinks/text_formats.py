@@ -53,7 +53,16 @@ def write_delimited(results: Results, file: IO[bytes], separator: str = ",") -> 
 
     write([map(_inert, results.flat_header())])
     for _, theirs, ours in results.flat_batches():
+        # A user's own labels and model name are text too.
+        ours = [
+            _inert_labels(one) if isinstance(next(filter(None, one), 0), str) else one
+            for one in ours
+        ]
         write(zip(*(map(_inert, column) for column in theirs), *ours, strict=True))
+
+
+def _inert_labels(column: list[Any]) -> list[Any]:
+    return list(map({value: _inert(value) for value in set(column)}.get, column))
 
 
 def _inert(value: Any) -> str | None:

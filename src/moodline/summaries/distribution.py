@@ -1,10 +1,11 @@
-"""How many texts lead with each emotion, and have each sentiment."""
+"""How many texts lead with each emotion, have each sentiment, and are about what."""
 
 from collections import Counter
 from dataclasses import dataclass, field
 
 from moodline.analyses import Analyses
 from moodline.analysis import has_text
+from moodline.opinions.ranking import Ranking
 
 
 @dataclass
@@ -14,6 +15,7 @@ class Distribution:
     emotions: Counter[str] = field(default_factory=Counter)
     sentiments: Counter[str] = field(default_factory=Counter)
     engines: Counter[str] = field(default_factory=Counter)
+    opinions: Ranking = field(default_factory=Ranking)
     empty: int = 0
     other_language: int = 0
 
@@ -30,6 +32,8 @@ class Distribution:
         self.engines.update(filter(None, engines))
         self.emotions.update(filter(None, analyses.values("emotion")))
         self.sentiments.update(filter(None, analyses.values("sentiment")))
+        if "opinions" in analyses.columns:
+            self.opinions.add(analyses.values("opinions"))
         for text, engine in zip(analyses.texts, engines, strict=True):
             if engine is None and has_text(text):
                 self.other_language += 1

@@ -27,6 +27,14 @@ def loss(outputs: Tensor, target: Tensor, weight: Tensor) -> Tensor:
     return (total + 1.3 * sentiment.sum() + 2 * valence.sum()) / len(outputs)
 
 
+def soft_labels(outputs: Tensor) -> Tensor:
+    """A model's outputs as targets for `loss`."""
+    targets = outputs.sigmoid()
+    targets[:, heads.SENTIMENT] = outputs[:, heads.SENTIMENT].softmax(1)
+    targets[:, heads.VALENCE] = outputs[:, heads.VALENCE].tanh()
+    return targets
+
+
 def optimisers_for(encoder: Encoder, rate: float, *new: Tensor) -> list[torch.optim.Optimizer]:
     """For the body, for the head and any `new` parameters, and for the words."""
     body = [*encoder.layers.parameters(), *encoder.norm.parameters()]

@@ -1,0 +1,38 @@
+"""Where a command's results go, and in which format."""
+
+import os
+import stat
+import sys
+from pathlib import Path
+
+import typer
+
+from moodline.cli import common
+from moodline.errors import OutputError
+from moodline.sinks.files import OutputFormat
+from moodline.sources.files import format_suffix
+
+
+def choose_format(asked: OutputFormat | None, output: Path | None) -> OutputFormat:
+    if output is None:
+        if asked in (OutputFormat.PARQUET, OutputFormat.XLSX) and sys.stdout.isatty():
+            raise typer.BadParameter(f"A terminal cannot show {asked}. Add --output FILE.")
+        return asked or (OutputFormat.TABLE if sys.stdout.isatty() else OutputFormat.JSONL)
+    suffix = format_suffix(output)
+    if asked is None and suffix not in tuple(OutputFormat):
+        raise typer.BadParameter(
+            f"{output} does not end in a known format. "
+            f"Name one with --format: {', '.join(OutputFormat)}."
+        )
+    return asked or OutputFormat(suffix)
+
+
+def refuse_to_overwrite(file: Path | None, output: Path | None) -> None:
+    """Links and shell redirections can also make the output the input."""
+    try:
+        read = os.stat(sys.stdin.fileno() if file in (None, common.DASH) else str(file))
+        written = os.stat(output or sys.stdout.fileno())
+    except OSError:
+        return
+    if stat.S_ISREG(read.st_mode) and os.path.samestat(read, written):
+        raise OutputError(f"{output or 'Standard output'} is the input. Choose another output.")

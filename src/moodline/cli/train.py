@@ -1,0 +1,102 @@
+"""`moodline train`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import msgspec
+import typer
+
+from moodline.cli import common
+from moodline.engines.model_folder import check_replaceable
+from moodline.engines.registry import DEFAULT_ENGINE
+from moodline.extras import needs_extra
+from moodline.learning.examples import ENOUGH_EXAMPLES
+from moodline.learning.labelled import Labelled, read_labelled
+from moodline.learning.training import Kind, Training, texts_of, train_on
+from moodline.sources.columns import TEXT
+from moodline.sources.files import read_table
+
+
+def train(
+    output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
+    path: Annotated[
+        Path | None, typer.Argument(metavar="FILE", help="A table of texts and their labels.")
+    ] = None,
+    file: Annotated[Path | None, typer.Option("--file", "-f", help="The same as FILE.")] = None,
+    collection: Annotated[
+        str | None, typer.Option(help="Learn from this collection's corrections instead.")
+    ] = None,
+    column: common.Column = None,
+    label_column: common.LabelColumns = None,
+    engine: Annotated[
+        str, typer.Option("--engine", "-e", help="What to build on: neural, fast or multilingual.")
+    ] = DEFAULT_ENGINE,
+    unlabelled: Annotated[
+        Path | None, typer.Option(help="Texts to self-train on, if that proves to help.")
+    ] = None,
+    full: Annotated[
+        bool, typer.Option("--full", help="Fine-tune the whole encoder, with PyTorch.")
+    ] = False,
+    kind: Annotated[Kind | None, typer.Option(help="Train one of the papers' learners.")] = None,
+    report_format: Annotated[
+        common.ReportFormat, typer.Option("--format")
+    ] = common.ReportFormat.TABLE,
+    db: common.Database = None,
+    input_format: common.Format = None,
+    sheet: common.Sheet = None,
+    encoding: common.Encoding = None,
+    threads: common.Threads = None,
+) -> None:
+    """Train a model on your own labels. Use it anywhere with --engine FOLDER."""
+    if sum(given is not None for given in (path, file, collection)) != 1:
+        raise typer.BadParameter("Give one labelled file, or --collection.")
+    check_replaceable(output)
+    if chosen := path or file:
+        with common.source_of(chosen, encoding) as source:
+            table = read_table(source, TEXT.named(column), input_format, sheet)
+            labelled = read_labelled(table, TEXT.named(column), label_column or ())
+    else:
+        labelled = _corrections(str(collection), db)
+    others = []
+    if unlabelled:
+        with common.source_of(unlabelled, encoding) as source:
+            others = texts_of(source, column)
+    with common.progress_bar(len(labelled.texts) + len(others)) as bar:
+        done = train_on(labelled, output, engine, kind, full, others, threads, bar.update)
+    if report_format is common.ReportFormat.JSON:
+        typer.echo(msgspec.json.format(msgspec.json.encode(asdict(done), enc_hook=str)))
+    else:
+        _print(done, full, bool(others))
+
+
+def _corrections(name: str, db: str | None) -> Labelled:
+    with needs_extra("store", "Training on a collection"):
+        from moodline.learning.corrections import corrected_posts
+    return corrected_posts(name, db)
+
+
+def _print(done: Training, full: bool, had_unlabelled: bool) -> None:
+    from rich.console import Console
+
+    from moodline.cli.evaluation_report import by_label, number_table
+
+    console = Console(highlight=False, markup=False, emoji=False)
+    console.print(f"Learned from {done.texts:,} texts.")
+    if done.left_out:
+        console.print(f"Left out, empty, repeated or in another language: {done.left_out:,}")
+    if had_unlabelled:
+        console.print(f"Self-training {'helped' if done.self_trained else 'did not help'}.")
+    overall = number_table("held out" if full else "cross-validated", "macro-F1", "95%", "accuracy")
+    for name, scores in {"your model": done.scores, done.base: done.stock_scores}.items():
+        if scores:
+            f1 = scores.macro_f1
+            figures = f"{f1.value:.3f}", f"{f1.low:.3f} to {f1.high:.3f}"
+            overall.add_row(name, *figures, f"{scores.accuracy.value:.3f}")
+    console.print("", overall, "", by_label(done.scores), "")
+    if done.stock_scores is None:
+        console.print(f"{done.base} has none of these labels, so it has no score.")
+    if done.rare_labels:
+        rare = ", ".join(f"{label} ({count})" for label, count in done.rare_labels.items())
+        console.print(f"Too rare to learn well, with under {ENOUGH_EXAMPLES} texts: {rare}.")
+    console.print(f"Saved. Use it with --engine {done.folder}", soft_wrap=True)

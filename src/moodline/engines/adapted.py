@@ -1,0 +1,131 @@
+"""A model that `moodline train` made: a linear head for a user's labels, on its own encoder."""
+
+from collections.abc import Sequence
+from itertools import chain, count
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from moodline.analyses import Column
+from moodline.engines import heads, scoring
+from moodline.engines.classes import class_columns
+from moodline.engines.engine import Engine, Options, Request
+from moodline.engines.evidence import find_evidence, findings_in
+from moodline.engines.learned import LearnedEngine
+from moodline.engines.model_folder import read_settings, reading
+from moodline.engines.scoring import Numbers
+from moodline.errors import EngineError
+from moodline.labels import NEUTRAL
+from moodline.text.passages import passages
+from moodline.text.tokens import STYLES, Codes
+
+ENCODER_FOLDER, HEAD_FILE = "encoder", "head.npz"
+
+
+class Decision(msgspec.Struct):
+    """How log-odds become labels. With no `thresholds`, a text has exactly one class."""
+
+    classes: list[str]
+    thresholds: list[float] = []
+
+    def chances(self, log_odds: Numbers) -> Numbers:
+        if self.thresholds:
+            return scoring.sigmoid(log_odds)
+        odds = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
+        return np.divide(odds, odds.sum(axis=1, keepdims=True))
+
+    def present(self, chances: Numbers) -> NDArray[np.bool_]:
+        if self.thresholds:
+            return np.greater_equal(chances, self.thresholds)
+        return np.equal.outer(chances.argmax(axis=1), range(len(self.classes)))
+
+    def confidence(self, chances: Numbers) -> Numbers:
+        """The chance that the leading label is right, or else that no label is."""
+        leading = (chances * self.present(chances)).max(axis=1)
+        return np.where(leading > 0, leading, (1 - chances).prod(axis=1))
+
+
+class AdaptedSettings(msgspec.Struct):
+    """The `model.json` of an adapted model."""
+
+    format: int
+    kind: str
+    name: str
+    version: str
+    decision: Decision
+    tokens: list[int]
+
+
+def token_ids(codes: Codes) -> set[int]:
+    return {ord(code) // STYLES for code in codes}
+
+
+def described(
+    encoder: LearnedEngine, tokens: Sequence[int], texts: Sequence[Codes]
+) -> NDArray[np.float32]:
+    """What a head reads of each passage: outputs, features, and which of `tokens` it holds."""
+
+    def side_by_side(outputs: NDArray[Any], features: NDArray[Any]) -> NDArray[Any]:
+        return np.hstack([outputs, features.reshape(len(features), -1)])
+
+    bag = np.zeros((len(texts), len(tokens)), np.float32)
+    column_of = dict(zip(tokens, count()))
+    for row, ids in zip(bag, map(token_ids, texts), strict=True):
+        row[[column_of[held] for held in ids if held in column_of]] = max(len(ids), 1) ** -0.5
+    return np.hstack([encoder.network.rows(texts, ["outputs", "features"], side_by_side), bag])
+
+
+def passage_means(rows: NDArray[Any], counts: Sequence[int]) -> NDArray[Any]:
+    """A row a text, from `counts` rows of passages each."""
+    if len(rows) == len(counts):
+        return rows
+    sums = np.add.reduceat(rows, np.cumsum(counts) - counts)
+    return np.divide(sums, np.array(counts, rows.dtype)[:, None])
+
+
+class AdaptedEngine(Engine):
+    """Sentiment and finer emotions stay the encoder's own, unless the labels are sentiments."""
+
+    def __init__(self, folder: Path, options: Options) -> None:
+        settings = read_settings(folder, AdaptedSettings)
+        self.name, self.model, self._decision = settings.name, settings.version, settings.decision
+        self._tokens = settings.tokens
+        self._encoder = LearnedEngine(folder / ENCODER_FOLDER, options)
+        self.languages = self._encoder.languages
+        self.labels = tuple(name for name in self._decision.classes if name != NEUTRAL)
+        try:
+            with reading(folder), np.load(folder / HEAD_FILE, allow_pickle=False) as head:
+                self._weights, self._bias, self._probe = (
+                    head[name].astype(float) for name in ("weights", "bias", "probe")
+                )
+            self.answer(Request(["a check that the parts fit"], ["en"], explain=True))
+        except (BadZipFile, EOFError, IndexError, KeyError, ValueError) as error:
+            raise EngineError(f"{folder} is a damaged model: {error}") from error
+
+    def answer(self, request: Request) -> dict[str, Column]:
+        encoder, decision = self._encoder, self._decision
+        cut = [passages(text, encoder.coder) for text in request.texts]
+        counts, codes = list(map(len, cut)), list(chain.from_iterable(cut))
+        rows = described(encoder, self._tokens, codes)
+        log_odds = rows @ self._weights + self._bias
+        chances = decision.chances(passage_means(log_odds, counts)).round(4)
+        present = decision.present(chances)
+
+        stock = scoring.to_scores(rows[:, : heads.WIDTH].astype(float), encoder.calibration)
+        columns = encoder.other_columns(scoring.combine(stock, counts).round(4), request.fine)
+        columns |= class_columns(decision.classes, self.labels, chances, present)
+        columns["surety"] = (scoring.TOP_SURETY * decision.confidence(chances)).round(2).tolist()
+        if request.explain:
+            shown = present.repeat(counts, axis=0) & decision.present(decision.chances(log_odds))
+            shown &= np.isin(decision.classes, self.labels)
+            pulls = encoder.network.each(codes, ["states"], lambda s: s[:, 1:-1] @ self._probe)
+            cases = findings_in(encoder.coder, request.texts, cut, shown, log_odds, pulls)
+            columns["evidence"] = find_evidence(self._log_odds, decision.classes, list(cases))
+        return columns
+
+    def _log_odds(self, texts: list[Codes]) -> Numbers:
+        return np.add(described(self._encoder, self._tokens, texts) @ self._weights, self._bias)
