@@ -1,0 +1,135 @@
+"""A post with its analysis and correction, between Python's records and the tables' rows."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from math import isfinite
+from typing import Any, NamedTuple
+
+import msgspec
+from sqlalchemy import Connection, select
+
+from moodline.analyses import Analyses
+from moodline.errors import InputError, StoreError
+from moodline.labels import NEUTRAL
+from moodline.post import Post
+from moodline.store.clock import EARLIEST, LATEST, moment, ticks
+from moodline.store.database import in_parts
+from moodline.store.records import Correction, StoredPost
+from moodline.store.schema import corrections, posts
+
+LONGEST_ID, LONGEST_SOURCE = 400, 255
+ANALYSIS_FIELDS = (
+    "emotion", "emotions", "scores", "shares", "intensity", "sentiment", "sentiment_scores",
+    "valence", "surety", "engine", "model", "language",
+)  # fmt: skip
+_CORRECTED_VALENCE = {"negative": -0.5, NEUTRAL: 0.0, "positive": 0.5}
+# PostgreSQL holds no NUL, and UTF-8 holds no half of a surrogate pair.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+Verdict = dict[str, Any]
+"""An analysis, as its JSON object."""
+
+
+class Entry(NamedTuple):
+    number: int
+    post: Post
+    analysis: Verdict
+    correction: Correction | None = None
+
+    def honoured(self) -> Verdict:
+        """The analysis, with a person's word in place of the engine's."""
+        if self.correction is None:
+            return self.analysis
+        verdict = dict(self.analysis)
+        if emotion := self.correction.emotion:
+            present = [] if emotion == NEUTRAL else [emotion]
+            shares = dict.fromkeys(verdict["shares"] or (), 0.0) | dict.fromkeys(present, 100.0)
+            verdict |= {"emotion": emotion, "emotions": present, "shares": shares}
+        if (sentiment := self.correction.sentiment) not in (None, verdict["sentiment"]):
+            verdict |= {"sentiment": sentiment, "valence": _CORRECTED_VALENCE[str(sentiment)]}
+        return verdict
+
+    def row(self, collection: int) -> tuple[Any, ...]:
+        post = self.post
+        return (
+            self.number, collection, post.source, post.id, post.text, post.author,
+            post.time and ticks(post.time), post.place, post.latitude, post.longitude,
+            post.language, as_json(post.fields), as_json(self.analysis),
+        )  # fmt: skip
+
+    def stored(self) -> StoredPost:
+        post, verdict = self.post, self.honoured()
+        return StoredPost(
+            self.number, post.source, post.id, post.text, post.author, post.time, post.place,
+            post.latitude, post.longitude, fields=post.fields, correction=self.correction,
+            **verdict | {"language": verdict["language"] or post.language},
+        )  # fmt: skip
+
+
+def as_json(value: Any) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def verdicts(analyses: Analyses) -> list[Verdict]:
+    nulls = [None] * len(analyses)
+    columns = [analyses.values(n) if n in analyses.columns else nulls for n in ANALYSIS_FIELDS]
+    return [dict(zip(ANALYSIS_FIELDS, row, strict=True)) for row in zip(*columns, strict=True)]
+
+
+def storable(text: str) -> str:
+    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
+
+
+def checked(post: Post) -> Post:
+    """The post as it can be kept: without a time or coordinates that cannot be real."""
+    if len(post.id) > LONGEST_ID or len(post.source) > LONGEST_SOURCE:
+        raise InputError(
+            f"The post {post.id[:60]!r} has too long an id or source. "
+            f"The limits are {LONGEST_ID} and {LONGEST_SOURCE} characters."
+        )
+    texts = {name: getattr(post, name) for name in _TEXTS}
+    whole = "".join([*filter(None, texts.values()), *post.fields, *post.fields.values()])
+    if storable(whole) != whole:
+        cleaned: dict[str, Any] = {name: text and storable(text) for name, text in texts.items()}
+        fields = {storable(name): storable(value) for name, value in post.fields.items()}
+        post = replace(post, fields=fields, **cleaned)
+    if post.time and not EARLIEST <= ticks(post.time) < LATEST:
+        post = replace(post, time=None)
+    spot = (post.latitude, post.longitude)
+    if spot != (None, None) and not all(one is not None and isfinite(one) for one in spot):
+        post = replace(post, latitude=None, longitude=None)
+    return post
+
+
+_TEXTS = ("source", "id", "text", "author", "place", "language")
+_WITH_CORRECTIONS = select(
+    posts, corrections.c.emotion, corrections.c.sentiment, corrections.c.time
+).outerjoin(corrections, corrections.c.post == posts.c.number)
+
+
+def load(connection: Connection, collection: int, numbers: Iterable[int]) -> list[Entry]:
+    """Those of the posts that the collection holds, in the order given."""
+    entries = []
+    for part in in_parts(numbers):
+        rows = connection.execute(_WITH_CORRECTIONS.where(posts.c.number.in_(part)))
+        found = {row[0]: row for row in rows if row[1] == collection}
+        entries += [_entry(found[number]) for number in part if number in found]
+    return entries
+
+
+def _entry(row: Any) -> Entry:
+    number, _, source, post_id, text, author, time, place, latitude, longitude, language = row[:11]
+    try:
+        fields, analysis = map(msgspec.json.decode, row[11:13])
+    except (ValueError, TypeError):
+        raise StoreError(f"The database is damaged at post {number}. Restore a copy.") from None
+    emotion, sentiment, corrected = row[13:]
+    time = None if time is None else moment(time)
+    post = Post(source, post_id, text, author, time, place, latitude, longitude, language, fields)
+    if corrected is None:
+        return Entry(number, post, analysis)
+    engines = analysis["emotion"], analysis["sentiment"]
+    return Entry(
+        number, post, analysis, Correction(emotion, sentiment, moment(corrected), *engines)
+    )

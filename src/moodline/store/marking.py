@@ -1,0 +1,187 @@
+"""Keeping the tables that summaries read in step with the posts, in the same transaction."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from hashlib import blake2s
+from typing import Any
+
+from sqlalchemy import Connection, Table, delete, exists, func, select, text, update
+
+from moodline.store.clock import ticks
+from moodline.store.database import in_parts, insert_rows
+from moodline.store.entries import Entry, Verdict, storable
+from moodline.store.schema import (
+    SCALE,
+    SUMS,
+    facet_values,
+    facets,
+    lesser_emotions,
+    marks,
+    moods,
+    posts,
+    totals,
+)
+
+SOURCE, AUTHOR, PLACE, LANGUAGE, FIELD = "source", "author", "place", "language", "fields."
+OWN_FACETS = (SOURCE, AUTHOR, PLACE, LANGUAGE)
+LONGEST_VALUE = 300
+WHOLE_SHARE = 100 * SCALE
+
+# Both databases read this, and SQLAlchemy would compile its own upsert afresh each time.
+_ADD_TO_TOTALS = f"""
+    INSERT INTO totals
+    SELECT facet, value, mood, {{sign}}count(*), {{sign}}sum(valence),
+        {{sign}}sum(valence * valence), {{sign}}sum(score), {{sign}}sum(share)
+    FROM marks WHERE post IN ({{numbers}}) GROUP BY facet, value, mood
+    ON CONFLICT (facet, value, mood) DO UPDATE
+    SET {", ".join(f"{name} = totals.{name} + excluded.{name}" for name in SUMS)}
+"""
+
+
+def shortened(value: str) -> str:
+    """A value that fits an index. Its digest keeps it apart from others that start alike."""
+    if len(value) <= LONGEST_VALUE:
+        return value
+    digest = blake2s(storable(value).encode(), digest_size=6).hexdigest()
+    return f"{value[: LONGEST_VALUE - 20]}… {digest}"
+
+
+def mark(connection: Connection, collection: int, entries: Sequence[Entry]) -> None:
+    texts = [_facet_texts(entry) for entry in entries]
+    wanted: dict[str, dict[str, None]] = defaultdict(dict)
+    for own in texts:
+        for name, value in own.items():
+            wanted[name][value] = None
+    facet_ids = _ids(connection, facets, collection, [(name,) for name in wanted])
+    value_ids = {
+        name: _value_ids(connection, facet_ids[name,], values) for name, values in wanted.items()
+    }
+    honoured = [entry.honoured() for entry in entries]
+    keys = [(one["emotion"], one["sentiment"], one["valence"] is not None) for one in honoured]
+    mood_ids = _ids(connection, moods, collection, keys)
+
+    rows, lesser, spots = [], [], {}
+    for entry, own, verdict, key in zip(entries, texts, honoured, keys, strict=True):
+        number, post = entry.number, entry.post
+        author = value_ids[AUTHOR][own[AUTHOR]] if AUTHOR in own else None
+        rest = (mood_ids[key], post.time and ticks(post.time), *_measures(entry, verdict), author)
+        rows += [(number, facet_ids[n,], value_ids[n][value], *rest) for n, value in own.items()]
+        for emotion in (verdict["emotions"] or ())[1:]:
+            lesser.append((number, emotion, collection, *_score_and_share(verdict, emotion)))
+        if post.latitude is not None:
+            spots.setdefault(value_ids[PLACE][own[PLACE]], post)
+    insert_rows(connection, marks, rows)
+    insert_rows(connection, lesser_emotions, lesser)
+    _count(connection, [entry.number for entry in entries], "+")
+    for part in in_parts(spots):
+        unlocated = facet_values.c.id.in_(part) & facet_values.c.latitude.is_(None)
+        for place in connection.scalars(select(facet_values.c.id).where(unlocated)).all():
+            _locate(connection, place, spots[place].latitude, spots[place].longitude)
+
+
+def unmark(connection: Connection, numbers: Sequence[int]) -> set[int]:
+    """Returns the values that the posts had, for `prune`."""
+    _count(connection, numbers, "-")
+    values: set[int] = set()
+    for part in in_parts(numbers):
+        gone = delete(marks).where(marks.c.post.in_(part)).returning(marks.c.value)
+        values.update(connection.scalars(gone))
+        connection.execute(delete(lesser_emotions).where(lesser_emotions.c.post.in_(part)))
+    return values
+
+
+def prune(connection: Connection, collection: int, values: Iterable[int]) -> None:
+    """Leave no name, place or field behind that only removed posts had."""
+    own_facets = select(facets.c.id).where(facets.c.collection == collection)
+    for part in in_parts(values):
+        theirs = totals.c.facet.in_(own_facets) & totals.c.value.in_(part)
+        connection.execute(delete(totals).where(theirs, totals.c.posts == 0))
+        is_used = exists().where(marks.c.value == facet_values.c.id)
+        connection.execute(delete(facet_values).where(facet_values.c.id.in_(part), ~is_used))
+    has_values = exists().where(facet_values.c.facet == facets.c.id)
+    connection.execute(delete(facets).where(facets.c.collection == collection, ~has_values))
+
+
+def relocate(connection: Connection, values: Iterable[int]) -> None:
+    """A place's coordinates may have come from a removed post: take them from one that stays."""
+    for part in in_parts(values):
+        located = facet_values.c.id.in_(part) & facet_values.c.latitude.is_not(None)
+        for place in connection.scalars(select(facet_values.c.id).where(located)).all():
+            spot = connection.execute(
+                select(posts.c.latitude, posts.c.longitude)
+                .join(marks, marks.c.post == posts.c.number)
+                .where(marks.c.value == place, posts.c.latitude.is_not(None))
+                .limit(1)
+            ).first()
+            _locate(connection, place, *(spot or (None, None)))
+
+
+def next_id(connection: Connection, table: Table) -> int:
+    return int(connection.scalar(select(func.max(table.c.id))) or 0) + 1
+
+
+def _locate(connection: Connection, place: int, *spot: float | None) -> None:
+    values = dict(zip(("latitude", "longitude"), spot, strict=True))
+    connection.execute(update(facet_values).where(facet_values.c.id == place), values)
+
+
+def _count(connection: Connection, numbers: Sequence[int], sign: str) -> None:
+    for part in in_parts(numbers):
+        listed = ",".join(f"{number:d}" for number in part)
+        connection.execute(text(_ADD_TO_TOTALS.format(sign=sign, numbers=listed)))
+
+
+def _facet_texts(entry: Entry) -> dict[str, str]:
+    post, place = entry.post, entry.post.place
+    if not place and post.latitude is not None:
+        place = f"{post.latitude:.1f}, {post.longitude:.1f}"
+    language = entry.analysis["language"] or post.language
+    given = {AUTHOR: post.author, PLACE: place, LANGUAGE: language}
+    for name, value in post.fields.items():
+        given[shortened(FIELD + name)] = value
+    # Every post has a source, so that facet's marks stand for the whole collection.
+    return {SOURCE: post.source} | {name: shortened(one) for name, one in given.items() if one}
+
+
+def _measures(entry: Entry, verdict: Verdict) -> tuple[int, int, int, int, int | None]:
+    """Valence, the leading emotion's score and share, strength and surety."""
+    valence, surety = verdict["valence"] or 0, verdict["surety"]
+    score = share = 0
+    strength = 0 if verdict["emotion"] else abs(valence)
+    if verdict["emotions"]:
+        emotion = verdict["emotion"]
+        score, share = _score_and_share(verdict, emotion)
+        if entry.correction and entry.correction.emotion:
+            # A person is sure: that is a probability of 1, or as many points as any emotion got.
+            score = round(max([1, *(verdict["scores"] or {}).values()]) * SCALE)
+        strength = (verdict["intensity"] or {}).get(emotion, score / SCALE)
+    surety = None if surety is None or entry.correction else round(surety * SCALE)
+    return round(valence * SCALE), score, share, round(min(strength, 1e5) * SCALE), surety
+
+
+def _score_and_share(verdict: Verdict, emotion: str) -> tuple[int, int]:
+    scores, shares = verdict["scores"] or {}, verdict["shares"] or {}
+    return round(scores.get(emotion, 0) * SCALE), round(shares.get(emotion, 100) * SCALE)
+
+
+def _ids(
+    connection: Connection, table: Table, collection: int, keys: Iterable[tuple[Any, ...]]
+) -> dict[tuple[Any, ...], int]:
+    """The ids of a collection's facets or moods. Those that are new are added."""
+    rows = connection.execute(select(table).where(table.c.collection == collection))
+    known = {tuple(row[2:]): row[0] for row in rows}
+    if new := [key for key in dict.fromkeys(keys) if key not in known]:
+        known |= {key: at for at, key in enumerate(new, next_id(connection, table))}
+        insert_rows(connection, table, [(known[key], collection, *key) for key in new])
+    return known
+
+
+def _value_ids(connection: Connection, facet: int, texts: Iterable[str]) -> dict[str, int]:
+    known: dict[str, int] = {}
+    of_facet = select(facet_values.c.text, facet_values.c.id).where(facet_values.c.facet == facet)
+    for part in in_parts(texts):
+        known.update(connection.execute(of_facet.where(facet_values.c.text.in_(part))).all())
+    if new := [one for one in texts if one not in known]:
+        known |= {one: at for at, one in enumerate(new, next_id(connection, facet_values))}
+        insert_rows(connection, facet_values, [(known[one], facet, one, None, None) for one in new])
+    return known

@@ -1,0 +1,148 @@
+"""Moods over time, and over the hours of the week, by the clocks of any time zone."""
+
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta, tzinfo
+from enum import StrEnum
+from itertools import pairwise
+
+from sqlalchemy import func
+
+from moodline.errors import InputError
+from moodline.store.clock import DAY, HOUR, HOURS_A_WEEK, SECOND, clock_spans, moment, ticks
+from moodline.store.collection import Collection
+from moodline.store.filters import EVERY_POST, Filter
+from moodline.store.schema import marks
+from moodline.summaries.tally import Tally, by_key
+
+USUAL_BUCKETS, MOST_BUCKETS = 200, 20_000
+
+
+class Step(StrEnum):
+    MINUTE = "minute"
+    FIVE_MINUTES = "five_minutes"
+    QUARTER_HOUR = "quarter_hour"
+    HOUR = "hour"
+    SIX_HOURS = "six_hours"
+    DAY = "day"
+    WEEK = "week"
+    MONTH = "month"
+    YEAR = "year"
+
+
+_LENGTHS = dict(
+    zip(
+        Step,
+        (
+            60 * SECOND,
+            300 * SECOND,
+            900 * SECOND,
+            HOUR,
+            6 * HOUR,
+            DAY,
+            7 * DAY,
+            30 * DAY,
+            365 * DAY,
+        ),
+        strict=True,
+    )
+)
+
+
+@dataclass(frozen=True)
+class Bucket(Tally):
+    """The posts from `since` up to, but not at, `until`."""
+
+    since: datetime
+    until: datetime
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Buckets from the first post to the last, empty ones too. `undated` posts are in none."""
+
+    step: Step
+    zone: str
+    undated: int
+    buckets: list[Bucket]
+
+
+@dataclass(frozen=True)
+class Cell(Tally):
+    """The posts of one hour of the week. Monday is 0."""
+
+    weekday: int
+    hour: int
+
+
+@dataclass(frozen=True)
+class Rhythm:
+    zone: str
+    cells: list[Cell]
+
+
+def timeline(
+    collection: Collection, where: Filter = EVERY_POST, step: Step | None = None
+) -> Timeline:
+    """Without a `step`, the shortest that gives at most 200 buckets. Weeks start on Monday."""
+    with collection.select(where) as selection:
+        undated = selection.rows(func.count()).where(marks.c.time.is_(None))
+        span, zone, labels = selection.span, selection.zone, selection.labels
+        step = Step(step) if step else _step_for(span)
+        edges = edges_of(step, zone, *span) if span else []
+        sums = by_key(selection, selection.sums_between(edges) if edges else ())
+        without_time = selection.fetch(undated)[0][0]
+    first, last = min(sums, default=0), max(sums, default=-1)
+    buckets = [
+        Bucket(**sums[since].tally(labels), since=moment(since, zone), until=moment(until, zone))
+        for since, until in pairwise(edges)
+        if first <= since <= last
+    ]
+    return Timeline(step, str(zone), without_time, buckets)
+
+
+def rhythm(collection: Collection, where: Filter = EVERY_POST) -> Rhythm:
+    """All 168 hours of the week, from Monday at midnight."""
+    with collection.select(where) as selection:
+        sums, labels = by_key(selection, selection.sums_by_hour_of_week()), selection.labels
+    cells = [
+        Cell(**sums[at].tally(labels), weekday=at // 24, hour=at % 24) for at in range(HOURS_A_WEEK)
+    ]
+    return Rhythm(str(selection.zone), cells)
+
+
+def edges_of(step: Step, zone: tzinfo, first: int, last: int) -> list[int]:
+    """Where each bucket starts, and the last one ends."""
+    length = _LENGTHS[step]
+    if (count := (last - first) // length) >= MOST_BUCKETS:
+        raise InputError(
+            f"That is {count + 1:,} steps of {step}; the limit is {MOST_BUCKETS:,}. "
+            "Choose a longer step or a shorter period."
+        )
+    if length < DAY:
+        spans = clock_spans(zone, first - length, last + 2 * length, length)
+        # A change of the clocks lengthens or shortens a bucket, as it does a day.
+        starts = [start for start, offset in spans if (start + offset) % length == 0]
+        starts = [spans[0][0], *starts, spans[-1][0] + length]
+    else:
+        day = _first_day(step, moment(first - DAY, zone).date())
+        starts = []
+        while not starts or starts[-1] <= last:
+            starts.append(ticks(datetime(day.year, day.month, day.day), zone))
+            day = _first_day(step, day + timedelta(length // DAY + (length >= 30 * DAY)))
+    starts = sorted(set(starts))
+    return starts[sum(at <= first for at in starts) - 1 : sum(at <= last for at in starts) + 1]
+
+
+def _first_day(step: Step, day: date) -> date:
+    if step == Step.WEEK:
+        return day - timedelta(day.weekday())
+    if step == Step.DAY:
+        return day
+    return day.replace(month=1 if step == Step.YEAR else day.month, day=1)
+
+
+def _step_for(span: tuple[int, int] | None) -> Step:
+    if span is None:
+        return Step.DAY
+    fitting = (step for step in Step if (span[1] - span[0]) / _LENGTHS[step] < USUAL_BUCKETS - 2)
+    return next(fitting, Step.YEAR)

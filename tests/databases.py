@@ -1,0 +1,49 @@
+"""Empty databases of both kinds. PostgreSQL is the server at the URL in MOODLINE_TEST_POSTGRES."""
+
+import os
+import secrets
+
+import pytest
+from sqlalchemy import create_engine, make_url
+
+from moodline.store import Store
+
+POSTGRES = os.environ.get("MOODLINE_TEST_POSTGRES")
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database(request, tmp_path):
+    """What `--db` takes. On PostgreSQL it is a schema of the test's own."""
+    if request.param == "sqlite":
+        yield str(tmp_path / "posts.db")
+        return
+    if not POSTGRES:
+        pytest.skip("MOODLINE_TEST_POSTGRES names no server")
+    schema = f"test_{secrets.token_hex(8)}"
+    run_sql(POSTGRES, f"CREATE SCHEMA {schema}")
+    url = make_url(POSTGRES).update_query_dict({"options": f"-csearch_path={schema}"})
+    yield url.render_as_string(hide_password=False)
+    run_sql(POSTGRES, f"DROP SCHEMA {schema} CASCADE")
+
+
+@pytest.fixture
+def store(database):
+    with Store(database, create=True) as opened:
+        yield opened
+
+
+def plain_engine(database):
+    """A way in that bypasses the store."""
+    if "://" not in database:
+        return create_engine(f"sqlite:///{database}")
+    return create_engine(make_url(database).set(drivername="postgresql+psycopg"))
+
+
+def run_sql(database, statement):
+    engine = plain_engine(database)
+    try:
+        with engine.begin() as connection:
+            result = connection.exec_driver_sql(statement)
+            return result.all() if result.returns_rows else None
+    finally:
+        engine.dispose()
