@@ -6,8 +6,9 @@ from functools import partial
 from typing import Any, TypeVar
 
 import httpx
-from atproto_client import Client, Request, exceptions
+from atproto_client import Client, exceptions
 from atproto_client.models.base import ParamsModelBase
+from atproto_client.request import Request
 from msgspec import Struct, ValidationError, convert
 
 from moodline.errors import ServiceError
