@@ -1,0 +1,137 @@
+"""A collection's views as one page, which asks for nothing from anywhere."""
+
+import base64
+import hashlib
+import json
+from dataclasses import replace
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, StrictUndefined
+
+import moodline
+from moodline.charts import ASSETS
+from moodline.charts.style import FEW_POSTS, Spec, counted
+from moodline.charts.times import period
+from moodline.engines.engine import Engine
+from moodline.errors import InputError
+from moodline.palette import colours_of, icon_of
+from moodline.report import views
+from moodline.report.samples import Samples, shown
+from moodline.store import Collection, Filter
+from moodline.summaries.series import label_counts, narrowed, whole_selector, with_label
+from moodline.summaries.topics import top_posts
+
+_TEMPLATE = Path(__file__).parent / "template"
+_FIELDS_TRIED, _FIELDS_SHOWN, _MOST_GROUPS = 20, 4, 12
+_SHORTEST_DOCUMENT = 600
+
+
+def report_html(
+    collection: Collection,
+    where: Filter | None = None,
+    *,
+    title: str | None = None,
+    engine: Engine | None = None,
+) -> str:
+    """With an `engine`, a lone long text also gets its emotional arc."""
+    where = where or Filter()
+    info, distribution = collection.info(), views.distribution(collection, where)
+    tally = distribution.data
+    if not tally.posts:
+        raise InputError(
+            f"{info.name} has no posts{' that match' * bool(info.posts)} to report on."
+        )
+    samples, topics = Samples(collection, where), views.topics(collection, where, opinions=True)
+    in_time, time_charts = _in_time(collection, where)
+    charts = distribution.charts | time_charts
+    if info.has_places:
+        charts |= views.places(collection, where).charts
+    groups = _groups(collection, where, [*(f"fields.{name}" for name in info.fields)])
+    charts |= groups
+    document = ""
+    if engine and tally.posts == 1:
+        document = collection.posts(where).posts[0].text
+        if len(document) >= _SHORTEST_DOCUMENT:
+            charts = views.document(moodline.analyze(document, engine=engine), engine).charts
+    labels = [*tally.emotions, *tally.sentiments]
+    colours = colours_of(labels)
+    strongest = {
+        topic.label: top_posts(collection, narrowed(where, with_label(tally, topic.label)))
+        for topic in topics.data.topics
+    }
+    style = _read(_TEMPLATE / "report.css", ASSETS / "chart.css")
+    script = _read(ASSETS / "vega.js", ASSETS / "chart.js", _TEMPLATE / "report.js")
+    data = {
+        "charts": {name: samples.linked(spec) for name, spec in charts.items()},
+        "looks": {label: [icon_of(label), colours[label]] for label in labels},
+        "land": json.loads(_read(ASSETS / "land.json")) if "map" in charts else None,
+        "document": document if "arc" in charts else None,
+    }
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.filters |= {"counted": counted, "icon": icon_of, "percent": "{:.0%}".format}
+    return environment.from_string(_read(_TEMPLATE / "report.html")).render(
+        in_time,
+        title=title or info.name,
+        info=info,
+        chosen={name: value for name, value in whole_selector(where).items() if name != "zone"},
+        tally=tally,
+        counts=label_counts(tally),
+        charts=charts,
+        groups=list(groups),
+        topics=topics.data.topics,
+        strongest=strongest,
+        samples=samples,
+        data=data,
+        colours=colours,
+        shown=lambda post: shown(post, where.zone),
+        period=period,
+        few=FEW_POSTS,
+        style=style,
+        script=script,
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        version=moodline.__version__,
+    )
+
+
+def _in_time(collection: Collection, where: Filter) -> tuple[dict[str, Any], dict[str, Spec]]:
+    """The page's facts and charts that need times, where the posts have them."""
+    counts = views.timeline(collection, where).data
+    if len(counts.buckets) < 2:
+        return {"span": None}, {}
+    since, until = counts.buckets[0].since, counts.buckets[-1].until
+    middle = counts.buckets[len(counts.buckets) // 2].since
+    halves = replace(where, until=middle), replace(where, since=middle)
+    names = period(since, middle), period(middle, until)
+    moments, changes = views.moments(collection, where), views.changes(collection, where)
+    charts = moments.charts | changes.charts | views.compare(collection, *halves, names).charts
+    if until - since > timedelta(days=2):
+        charts |= views.rhythm(collection, where).charts
+    facts = {
+        "span": period(since, until),
+        "undated": counts.undated,
+        "moments": moments.data.moments,
+        "changes": changes.data.changes,
+    }
+    return facts, charts
+
+
+def _groups(collection: Collection, where: Filter, fields: list[str]) -> dict[str, Spec]:
+    """Charts of the columns that sort posts into a few kinds, and of the busiest authors."""
+    charts: dict[str, Spec] = {}
+    for by in ("author", "language", *fields[:_FIELDS_TRIED]):
+        view = views.groups(collection, by, where, limit=_MOST_GROUPS)
+        solid = [group for group in view.data.groups if group.posts >= FEW_POSTS]
+        is_number = all(group.value.replace(".", "").isdigit() for group in solid)
+        few_kinds = view.data.total <= (_MOST_GROUPS // 2 if is_number else _MOST_GROUPS)
+        if len(solid) > 1 and (few_kinds or by == "author") and len(charts) < _FIELDS_SHOWN:
+            charts[f"By {by.removeprefix('fields.')}"] = view.charts["groups"]
+    return charts
+
+
+def _read(*paths: Path) -> str:
+    return "\n".join(path.read_text("utf-8") for path in paths)

@@ -1,0 +1,184 @@
+"""Each view of posts once: its numbers and its charts, for the pages, the report and notebooks."""
+
+import math
+from dataclasses import dataclass
+from statistics import median
+from typing import Generic, TypeVar
+
+from moodline.analysis import Analysis
+from moodline.charts import documents, maps, shares, times
+from moodline.charts.style import FEW_POSTS, Spec
+from moodline.engines.engine import Engine
+from moodline.sources.cities import INDIAN_CITIES
+from moodline.sources.places import degrees
+from moodline.store import Collection, Filter
+from moodline.summaries import groups as grouping
+from moodline.summaries import places as placing
+from moodline.summaries import timeline as timing
+from moodline.summaries import topics as wording
+from moodline.summaries.arc import Arc, arc
+from moodline.summaries.changes import Change
+from moodline.summaries.changes import changes as find_changes
+from moodline.summaries.moments import Moment
+from moodline.summaries.moments import moments as find_moments
+from moodline.summaries.overview import Overview, overview
+from moodline.summaries.series import in_group, whole_selector
+from moodline.summaries.timeline import Step, Timeline
+
+Data = TypeVar("Data")
+
+MOST_BARS = 1_500
+_FEWEST_BARS = 8
+_LONGEST_DAILY = 20 * 365
+_CITIES_LOOKED_UP = 100
+_SIZE_FIELDS = ("area_km2", "radius_km")
+_SAME_CITY_DEGREES = 0.12
+
+
+@dataclass(frozen=True)
+class View(Generic[Data]):
+    """A chart with nothing to draw is left out of `charts`."""
+
+    data: Data
+    charts: dict[str, Spec]
+
+
+@dataclass(frozen=True)
+class Moments:
+    step: Step
+    moments: list[Moment]
+
+
+@dataclass(frozen=True)
+class Changes:
+    step: Step
+    changes: list[Change]
+
+
+def distribution(collection: Collection, where: Filter) -> View[Overview]:
+    found, charts = overview(collection, where), {}
+    if any(found.emotions.values()):
+        charts["distribution"] = shares.distribution(found.emotions)
+    if any(found.sentiments.values()):
+        charts["sentiment"] = shares.distribution(found.sentiments, "sentiment")
+    if any(found.relative.values()):
+        charts["relative"] = shares.pie(found.relative, relative=True, tally=found)
+        charts["absolute"] = shares.pie(found.absolute, relative=False, tally=found)
+    return View(found, charts)
+
+
+def timeline(collection: Collection, where: Filter, step: Step | None = None) -> View[Timeline]:
+    counts = _counted(collection, where, step)
+    if not counts.buckets:
+        return View(counts, {})
+    drawn = _drawable(collection, where, counts)
+    charts = {"timeline": times.timeline(drawn, where), "swings": times.swings(drawn, where)}
+    return View(counts, charts)
+
+
+def moments(collection: Collection, where: Filter, step: Step | None = None) -> View[Moments]:
+    """They are looked for in the finest buckets, even where those are too thin to draw."""
+    counts = timing.timeline(collection, where, step)
+    if not counts.buckets:
+        return View(Moments(counts.step, []), {})
+    found = find_moments(collection, where, counts)
+    drawn = _drawable(collection, where, counts) if step else _thickened(collection, where, counts)
+    return View(Moments(counts.step, found), {"timeline": times.timeline(drawn, where, found)})
+
+
+def changes(collection: Collection, where: Filter, step: Step | None = None) -> View[Changes]:
+    counts = _counted(collection, where, step)
+    if not counts.buckets:
+        return View(Changes(counts.step, []), {})
+    days = (counts.buckets[-1].until - counts.buckets[0].since).days
+    unit = Step.DAY if days <= _LONGEST_DAILY else Step.MONTH
+    daily = counts if counts.step == unit else timing.timeline(collection, where, unit)
+    found = find_changes(daily, where)
+    swings = times.swings(_drawable(collection, where, counts), where, found)
+    return View(Changes(counts.step, found), {"swings": swings})
+
+
+def rhythm(collection: Collection, where: Filter) -> View[timing.Rhythm]:
+    week = timing.rhythm(collection, where)
+    return View(week, {"rhythm": times.rhythm(week)} if any(c.posts for c in week.cells) else {})
+
+
+def places(collection: Collection, where: Filter) -> View[placing.Places]:
+    found = placing.places(collection, where)
+    cities = [place for place in found.places if None not in (place.latitude, place.longitude)]
+    return View(found, {"map": maps.places(cities, _areas(collection, cities))} if cities else {})
+
+
+def groups(
+    collection: Collection, by: str, where: Filter, once_per_author: bool = False, limit: int = 12
+) -> View[grouping.Groups]:
+    found = grouping.groups(collection, by, where, once_per_author, limit)
+    selectors = [in_group(by, group.value, where) for group in found.groups]
+    return View(found, {"groups": shares.groups(found.groups, selectors)} if selectors else {})
+
+
+def compare(
+    collection: Collection,
+    first: Filter,
+    second: Filter,
+    names: tuple[str, str] = ("First", "Second"),
+    once_per_author: bool = False,
+) -> View[grouping.Comparison]:
+    found = grouping.compare(collection, first, second, once_per_author)
+    if not (found.first.posts and found.second.posts):
+        return View(found, {})
+    selectors = [whole_selector(first), whole_selector(second)]
+    return View(found, {"comparison": shares.comparison(found, names, selectors)})
+
+
+def topics(collection: Collection, where: Filter, opinions: bool = False) -> View[wording.Topics]:
+    return View(wording.topics(collection, where, opinions), {})
+
+
+def document(analysis: Analysis, engine: Engine) -> View[Arc]:
+    found, charts = arc(analysis.text or "", engine), {}
+    if analysis.shares and analysis.scores and any(analysis.shares.values()):
+        charts["relative"] = shares.pie(analysis.shares, relative=True)
+        charts["absolute"] = shares.pie(analysis.scores, relative=False)
+    if sum(bool(part.emotion or part.sentiment) for part in found.parts) > 1:
+        charts["arc"] = documents.arc(found)
+    return View(found, charts)
+
+
+def _counted(collection: Collection, where: Filter, step: Step | None) -> Timeline:
+    counts = timing.timeline(collection, where, step)
+    return counts if step else _thickened(collection, where, counts)
+
+
+def _thickened(collection: Collection, where: Filter, counts: Timeline) -> Timeline:
+    """Longer buckets, until most have posts enough to mean something."""
+    for step in list(Step)[list(Step).index(counts.step) + 1 :]:
+        sizes = [bucket.posts for bucket in counts.buckets if bucket.posts]
+        if not sizes or median(sizes) >= 1.5 * FEW_POSTS:
+            break
+        coarser = timing.timeline(collection, where, step)
+        if len(coarser.buckets) < _FEWEST_BARS:
+            break
+        counts = coarser
+    return counts
+
+
+def _drawable(collection: Collection, where: Filter, counts: Timeline) -> Timeline:
+    return counts if len(counts.buckets) <= MOST_BARS else timing.timeline(collection, where)
+
+
+def _areas(collection: Collection, cities: list[placing.Place]) -> dict[str, float]:
+    """From the posts' own area_km2 or radius_km, or else from our table of cities."""
+    areas = {
+        city.name: known.area_km2
+        for city in cities
+        for known in INDIAN_CITIES
+        if math.dist((city.latitude or 0, city.longitude or 0), known[1:3]) < _SAME_CITY_DEGREES
+    }
+    if set(_SIZE_FIELDS) & set(collection.info().fields):
+        for city in cities[:_CITIES_LOOKED_UP]:
+            for post in collection.posts(Filter(place=city.name), limit=1).posts:
+                area, radius = (degrees(post.fields.get(n), 10**6) or 0 for n in _SIZE_FIELDS)
+                if (stated := area or math.pi * radius**2) > 0:
+                    areas[city.name] = stated
+    return areas

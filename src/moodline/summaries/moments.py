@@ -1,0 +1,154 @@
+"""Moments: short stretches of time in which one emotion really jumps.
+
+Each window of 1, 2, 4 or 8 buckets is compared, by Fisher's exact test, with the posts just before
+it and with all before it. That allows for volume exactly. Bonferroni's correction for every window
+and emotion keeps the chance of any moment under `ALPHA` where time has nothing to do with mood.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.stats import hypergeom
+
+from moodline.store import Collection, Filter, Order, StoredPost
+from moodline.summaries.series import Counts, Selector, during, felt_counts, narrowed, with_label
+from moodline.summaries.timeline import Timeline
+from moodline.summaries.topics import distinctive_words, top_posts, word_counts
+
+ALPHA = 0.01
+MOST_MOMENTS = 12
+_WIDTHS = (1, 2, 4, 8)
+_FEWEST_USUAL_POSTS, _USUAL_TO_WINDOW = 300, 4
+# Among a million posts, differences too small to matter are significant.
+_LEAST_ODDS_RATIO, _LEAST_RISE = 2, 0.05
+_SAMPLE, _WORDS = 200, 6
+
+
+@dataclass(frozen=True)
+class Moment:
+    """`posts` of `total` had this `label`: a `share`, against the `usual` one just before.
+
+    `p` is corrected for all the comparisons made.
+    """
+
+    label: str
+    since: datetime
+    until: datetime
+    posts: int
+    total: int
+    share: float
+    usual: float
+    p: float
+    words: list[str]
+    top_posts: list[StoredPost]
+    filter: Selector
+
+
+class Jump(NamedTuple):
+    """A moment in numbers: buckets from `first` up to `stop`, and the posts compared with."""
+
+    p: float
+    label: str
+    first: int
+    stop: int
+    posts: int
+    total: int
+    usual_posts: int
+    usual_total: int
+    comparisons: int
+
+
+def moments(collection: Collection, where: Filter, timeline: Timeline) -> list[Moment]:
+    """The clearest moments in a `timeline` that was counted under `where`, in order of time."""
+    candidates = jumps(*felt_counts(timeline))
+    if not candidates:
+        return []
+    background = collection.posts(where, Order.SAMPLE, 5 * _SAMPLE).posts
+    one_author = len({post.author for post in background}) == 1
+    usual_words, found = word_counts(background), []
+    for jump in sorted(candidates, key=lambda jump: jump.first):
+        first, last = timeline.buckets[jump.first], timeline.buckets[jump.stop - 1]
+        selector = during(first.since, last.until, where) | with_label(first, jump.label)
+        inside = narrowed(where, selector)
+        sample = collection.posts(inside, Order.SAMPLE, _SAMPLE).posts
+        if one_author or _holds_without_loudest(jump, sample):
+            moment = Moment(
+                label=jump.label,
+                since=first.since,
+                until=last.until,
+                posts=jump.posts,
+                total=jump.total,
+                share=jump.posts / jump.total,
+                usual=jump.usual_posts / jump.usual_total,
+                p=jump.p,
+                words=distinctive_words(word_counts(sample), usual_words)[:_WORDS],
+                top_posts=top_posts(collection, inside),
+                filter=selector,
+            )
+            found.append(moment)
+    return found
+
+
+def jumps(totals: Counts, felt: Mapping[str, Counts]) -> list[Jump]:
+    """The clearest first. Of one label's windows that touch, only the clearest is kept."""
+    kept: list[Jump] = []
+    for jump in sorted(_significant(totals, felt), key=lambda jump: (jump.p, -jump.posts)):
+        rivals = (other for other in kept if other.label == jump.label)
+        if not any(other.first <= jump.stop and jump.first <= other.stop for other in rivals):
+            kept.append(jump)
+        if len(kept) == MOST_MOMENTS:
+            break
+    return kept
+
+
+def _significant(totals: Counts, felt: Mapping[str, Counts]) -> Iterator[Jump]:
+    first = np.concatenate([np.arange(len(totals) - width + 1) for width in _WIDTHS])
+    stop = np.concatenate([np.arange(width, len(totals) + 1) for width in _WIDTHS])
+    busy = (totals[first] > 0) & (totals[stop - 1] > 0)
+    first, stop = first[busy], stop[busy]
+    so_far = np.concatenate([[0], totals.cumsum()])
+    total, comparisons = so_far[stop] - so_far[first], len(first) * len(felt)
+
+    wanted = np.maximum(_FEWEST_USUAL_POSTS, _USUAL_TO_WINDOW * total)
+    recent = (np.searchsorted(so_far, so_far[first] - wanted, "right") - 1).clip(0)
+    # Near the start there is too little before a window, so what follows it stands in.
+    ahead = np.where(so_far[first] < _FEWEST_USUAL_POSTS, len(totals), stop)
+    usual_total, earlier_total = (so_far[ahead] - so_far[back] - total for back in (recent, 0))
+    for label, counts in felt.items():
+        running = np.concatenate([[0], counts.cumsum()])
+        posts = running[stop] - running[first]
+        usual, earlier = (running[ahead] - running[back] - posts for back in (recent, 0))
+        # The second test keeps a return to normal, after another emotion's flood, from counting.
+        p = comparisons * np.maximum(
+            _chance(posts, total, usual, usual_total), _chance(posts, total, earlier, earlier_total)
+        )
+        for at in np.flatnonzero(p < ALPHA):
+            numbers = (first, stop, posts, total, usual, usual_total)
+            yield Jump(float(p[at]), label, *(int(column[at]) for column in numbers), comparisons)
+
+
+def _chance(posts: Counts, total: Counts, usual: Counts, of: Counts) -> NDArray[np.float64]:
+    """How likely so many of a label's posts are to fall in a window; 1 for a small rise."""
+    share, before = posts / total.clip(1), usual / of.clip(1)
+    large = share * (1 - before) >= _LEAST_ODDS_RATIO * before * (1 - share)
+    large &= (share - before >= _LEAST_RISE) & (of > 0)
+    # The exact test is slow, and rises within two standard errors cannot pass it.
+    pooled = (posts + usual) / (total + of).clip(1)
+    large &= (share - before) ** 2 * total >= 4 * pooled * (1 - pooled)
+    chance = np.ones(len(posts))
+    draw = (posts - 1, total + of, posts + usual, total)
+    chance[large] = hypergeom.sf(*(column[large] for column in draw))
+    return chance
+
+
+def _holds_without_loudest(jump: Jump, sample: list[StoredPost]) -> bool:
+    """One person's flood of posts is not the audience's moment: they count once."""
+    loudest = max(Counter(post.author for post in sample if post.author).values(), default=1)
+    repeats = round(jump.posts * (loudest - 1) / max(1, len(sample)))
+    counts = jump.posts - repeats, jump.total - repeats, jump.usual_posts, jump.usual_total
+    return bool(_chance(*np.array(counts)[:, None])[0] * jump.comparisons < ALPHA)
