@@ -27,7 +27,7 @@ def moment(at: int, zone: tzinfo = UTC) -> datetime:
 
 
 # A time outside these is a mistake or a placeholder, and would stretch every timeline.
-EARLIEST, LATEST = ticks(datetime(1000, 1, 1)), ticks(datetime(3000, 1, 1))
+REAL_YEARS = range(1000, 3000)
 _FIRST_RULES, _LAST_RULES = ticks(datetime(1850, 1, 1)), ticks(datetime(2150, 1, 1))
 _A_MONDAY = ticks(datetime(1, 1, 1))
 

@@ -2,26 +2,26 @@
 
 import threading
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
-from sqlalchemy import Connection, TableClause, inspect, select, text, update
+from sqlalchemy import Connection, inspect, select, text, update
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from moodline.errors import NotFoundError, StoreError
+from moodline.store.bulk import is_sqlite
 from moodline.store.connecting import address_of, postgres_engine, sqlite_engine
 from moodline.store.schema import REVISION, VERSION_TABLE, metadata, state
 
 LOCK_SECONDS = 60.0
-_PARAMETERS_AT_ONCE = 4096
 _WRITER_LOCK = int.from_bytes(b"moodline")
 # A stream deletes posts all day. Sweeping after it takes at most about a twentieth of the time.
 _REST_AFTER_SWEEP = 20
-
-T = TypeVar("T")
+# Alembic keeps the running migration in globals.
+_MIGRATING = threading.Lock()
 
 
 class Database:
@@ -173,35 +173,3 @@ class Database:
                 "tables. Name another with --db."
             )
         return None
-
-
-# Alembic keeps the running migration in globals.
-_MIGRATING = threading.Lock()
-
-
-def is_sqlite(connection: Connection) -> bool:
-    return connection.dialect.name == "sqlite"
-
-
-def in_parts(values: Iterable[T]) -> Iterator[list[T]]:
-    """Lists that are short enough to be one statement's parameters."""
-    every = list(values)
-    for start in range(0, len(every), _PARAMETERS_AT_ONCE):
-        yield every[start : start + _PARAMETERS_AT_ONCE]
-
-
-def insert_rows(
-    connection: Connection, table: TableClause, rows: Sequence[tuple[Any, ...]]
-) -> None:
-    """Whole rows, by each driver's quickest way: several times quicker than `insert()`."""
-    if not rows:
-        return
-    into = f"{table.name} ({', '.join(table.columns.keys())})"
-    if is_sqlite(connection):
-        places = ", ".join("?" * len(table.columns))
-        connection.exec_driver_sql(f"INSERT INTO {into} VALUES ({places})", list(rows))
-        return
-    driver: Any = connection.connection.driver_connection
-    with driver.cursor() as cursor, cursor.copy(f"COPY {into} FROM STDIN") as copy:
-        for row in rows:
-            copy.write_row(row)

@@ -13,8 +13,8 @@ from moodline.analyses import Analyses
 from moodline.errors import InputError, StoreError
 from moodline.labels import NEUTRAL
 from moodline.post import Post
-from moodline.store.clock import EARLIEST, LATEST, moment, ticks
-from moodline.store.database import in_parts
+from moodline.store.bulk import among, as_json
+from moodline.store.clock import REAL_YEARS, moment, ticks
 from moodline.store.records import Correction, StoredPost
 from moodline.store.schema import corrections, posts
 
@@ -67,10 +67,6 @@ class Entry(NamedTuple):
         )  # fmt: skip
 
 
-def as_json(value: Any) -> str:
-    return msgspec.json.encode(value).decode()
-
-
 def verdicts(analyses: Analyses) -> list[Verdict]:
     nulls = [None] * len(analyses)
     columns = [analyses.values(n) if n in analyses.columns else nulls for n in ANALYSIS_FIELDS]
@@ -88,13 +84,16 @@ def checked(post: Post) -> Post:
             f"The post {post.id[:60]!r} has too long an id or source. "
             f"The limits are {LONGEST_ID} and {LONGEST_SOURCE} characters."
         )
-    texts = {name: getattr(post, name) for name in _TEXTS}
-    whole = "".join([*filter(None, texts.values()), *post.fields, *post.fields.values()])
+    given = post.source, post.id, post.text, post.author, post.place, post.language
+    whole = "".join([*filter(None, given), *post.fields, *post.fields.values()])
     if storable(whole) != whole:
-        cleaned: dict[str, Any] = {name: text and storable(text) for name, text in texts.items()}
+        source, post_id, text, author, place, language = (one and storable(one) for one in given)
         fields = {storable(name): storable(value) for name, value in post.fields.items()}
-        post = replace(post, fields=fields, **cleaned)
-    if post.time and not EARLIEST <= ticks(post.time) < LATEST:
+        spot = post.latitude, post.longitude
+        post = Post(
+            str(source), str(post_id), str(text), author, post.time, place, *spot, language, fields
+        )
+    if post.time and post.time.year not in REAL_YEARS:
         post = replace(post, time=None)
     spot = (post.latitude, post.longitude)
     if spot != (None, None) and not all(one is not None and isfinite(one) for one in spot):
@@ -102,7 +101,6 @@ def checked(post: Post) -> Post:
     return post
 
 
-_TEXTS = ("source", "id", "text", "author", "place", "language")
 _WITH_CORRECTIONS = select(
     posts, corrections.c.emotion, corrections.c.sentiment, corrections.c.time
 ).outerjoin(corrections, corrections.c.post == posts.c.number)
@@ -110,12 +108,12 @@ _WITH_CORRECTIONS = select(
 
 def load(connection: Connection, collection: int, numbers: Iterable[int]) -> list[Entry]:
     """Those of the posts that the collection holds, in the order given."""
-    entries = []
-    for part in in_parts(numbers):
-        rows = connection.execute(_WITH_CORRECTIONS.where(posts.c.number.in_(part)))
-        found = {row[0]: row for row in rows if row[1] == collection}
-        entries += [_entry(found[number]) for number in part if number in found]
-    return entries
+    wanted = list(numbers)
+    if not wanted:
+        return []
+    rows = connection.execute(_WITH_CORRECTIONS.where(among(connection, posts.c.number, wanted)))
+    found = {row[0]: row for row in rows if row[1] == collection}
+    return [_entry(found[number]) for number in wanted if number in found]
 
 
 def _entry(row: Any) -> Entry:

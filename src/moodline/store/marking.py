@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from hashlib import blake2s
 from typing import Any
 
-from sqlalchemy import Connection, Table, delete, exists, func, select, text, update
+from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, select, update
 
+from moodline.store.bulk import among, insert_rows
 from moodline.store.clock import ticks
-from moodline.store.database import in_parts, insert_rows
 from moodline.store.entries import Entry, Verdict, storable
 from moodline.store.schema import (
     SCALE,
@@ -73,51 +73,52 @@ def mark(connection: Connection, collection: int, entries: Sequence[Entry]) -> N
     insert_rows(connection, marks, rows)
     insert_rows(connection, lesser_emotions, lesser)
     _count(connection, [entry.number for entry in entries], "+")
-    for part in in_parts(spots):
-        unlocated = facet_values.c.id.in_(part) & facet_values.c.latitude.is_(None)
-        for place in connection.scalars(select(facet_values.c.id).where(unlocated)).all():
+    if spots:
+        unlocated = select(facet_values.c.id).where(facet_values.c.latitude.is_(None))
+        for place in connection.scalars(unlocated.where(_values(connection, spots))).all():
             _locate(connection, place, spots[place].latitude, spots[place].longitude)
 
 
 def unmark(connection: Connection, numbers: Sequence[int]) -> set[int]:
     """Returns the values that the posts had, for `prune`."""
     _count(connection, numbers, "-")
-    values: set[int] = set()
-    for part in in_parts(numbers):
-        gone = delete(marks).where(marks.c.post.in_(part)).returning(marks.c.value)
-        values.update(connection.scalars(gone))
-        connection.execute(delete(lesser_emotions).where(lesser_emotions.c.post.in_(part)))
-    return values
+    lesser, gone = (
+        delete(t).where(among(connection, t.c.post, numbers)) for t in (lesser_emotions, marks)
+    )
+    connection.execute(lesser)
+    return set(connection.scalars(gone.returning(marks.c.value)))
 
 
-def prune(connection: Connection, collection: int, values: Iterable[int]) -> None:
+def prune(connection: Connection, collection: int, values: set[int]) -> None:
     """Leave no name, place or field behind that only removed posts had."""
     own_facets = select(facets.c.id).where(facets.c.collection == collection)
-    for part in in_parts(values):
-        theirs = totals.c.facet.in_(own_facets) & totals.c.value.in_(part)
-        connection.execute(delete(totals).where(theirs, totals.c.posts == 0))
-        is_used = exists().where(marks.c.value == facet_values.c.id)
-        connection.execute(delete(facet_values).where(facet_values.c.id.in_(part), ~is_used))
+    theirs = totals.c.facet.in_(own_facets) & among(connection, totals.c.value, values)
+    connection.execute(delete(totals).where(theirs, totals.c.posts == 0))
+    is_used = exists().where(marks.c.value == facet_values.c.id)
+    connection.execute(delete(facet_values).where(_values(connection, values), ~is_used))
     has_values = exists().where(facet_values.c.facet == facets.c.id)
     connection.execute(delete(facets).where(facets.c.collection == collection, ~has_values))
 
 
-def relocate(connection: Connection, values: Iterable[int]) -> None:
+def relocate(connection: Connection, values: set[int]) -> None:
     """A place's coordinates may have come from a removed post: take them from one that stays."""
-    for part in in_parts(values):
-        located = facet_values.c.id.in_(part) & facet_values.c.latitude.is_not(None)
-        for place in connection.scalars(select(facet_values.c.id).where(located)).all():
-            spot = connection.execute(
-                select(posts.c.latitude, posts.c.longitude)
-                .join(marks, marks.c.post == posts.c.number)
-                .where(marks.c.value == place, posts.c.latitude.is_not(None))
-                .limit(1)
-            ).first()
-            _locate(connection, place, *(spot or (None, None)))
+    located = select(facet_values.c.id).where(facet_values.c.latitude.is_not(None))
+    for place in connection.scalars(located.where(_values(connection, values))).all():
+        spot = connection.execute(
+            select(posts.c.latitude, posts.c.longitude)
+            .join(marks, marks.c.post == posts.c.number)
+            .where(marks.c.value == place, posts.c.latitude.is_not(None))
+            .limit(1)
+        ).first()
+        _locate(connection, place, *(spot or (None, None)))
 
 
 def next_id(connection: Connection, table: Table) -> int:
     return int(connection.scalar(select(func.max(table.c.id))) or 0) + 1
+
+
+def _values(connection: Connection, ids: Iterable[int]) -> ColumnElement[bool]:
+    return among(connection, facet_values.c.id, ids)
 
 
 def _locate(connection: Connection, place: int, *spot: float | None) -> None:
@@ -126,21 +127,24 @@ def _locate(connection: Connection, place: int, *spot: float | None) -> None:
 
 
 def _count(connection: Connection, numbers: Sequence[int], sign: str) -> None:
-    for part in in_parts(numbers):
-        listed = ",".join(f"{number:d}" for number in part)
-        connection.execute(text(_ADD_TO_TOTALS.format(sign=sign, numbers=listed)))
+    listed = ",".join(map(str, numbers))
+    connection.exec_driver_sql(_ADD_TO_TOTALS.format(sign=sign, numbers=listed))
 
 
 def _facet_texts(entry: Entry) -> dict[str, str]:
     post, place = entry.post, entry.post.place
     if not place and post.latitude is not None:
         place = f"{post.latitude:.1f}, {post.longitude:.1f}"
-    language = entry.analysis["language"] or post.language
-    given = {AUTHOR: post.author, PLACE: place, LANGUAGE: language}
-    for name, value in post.fields.items():
-        given[shortened(FIELD + name)] = value
     # Every post has a source, so that facet's marks stand for the whole collection.
-    return {SOURCE: post.source} | {name: shortened(one) for name, one in given.items() if one}
+    texts = {SOURCE: post.source}
+    language = entry.analysis["language"] or post.language
+    for name, value in ((AUTHOR, post.author), (PLACE, place), (LANGUAGE, language)):
+        if value:
+            texts[name] = shortened(value)
+    for name, value in post.fields.items():
+        if value:
+            texts[FIELD + name] = shortened(value)
+    return texts
 
 
 def _measures(entry: Entry, verdict: Verdict) -> tuple[int, int, int, int, int | None]:
@@ -177,10 +181,9 @@ def _ids(
 
 
 def _value_ids(connection: Connection, facet: int, texts: Iterable[str]) -> dict[str, int]:
-    known: dict[str, int] = {}
-    of_facet = select(facet_values.c.text, facet_values.c.id).where(facet_values.c.facet == facet)
-    for part in in_parts(texts):
-        known.update(connection.execute(of_facet.where(facet_values.c.text.in_(part))).all())
+    of_facet = select(facet_values.c.text, facet_values.c.id).filter_by(facet=facet)
+    rows = connection.execute(of_facet.where(among(connection, facet_values.c.text, texts)))
+    known: dict[str, int] = dict(rows.all())
     if new := [one for one in texts if one not in known]:
         known |= {one: at for at, one in enumerate(new, next_id(connection, facet_values))}
         insert_rows(connection, facet_values, [(known[one], facet, one, None, None) for one in new])

@@ -27,7 +27,7 @@ from sqlalchemy.ext.compiler import compiles
 
 from moodline.labels import NEUTRAL
 from moodline.store import clock, words
-from moodline.store.database import insert_rows, is_sqlite
+from moodline.store.bulk import among, insert_rows, is_sqlite
 from moodline.store.entries import storable
 from moodline.store.filters import Filter
 from moodline.store.marking import FIELD, OWN_FACETS, SOURCE, shortened
@@ -80,7 +80,7 @@ class Selection:
         self._search = (where.search or "").strip()
         self._is_listed = bool(self._search or where.corrected)
         named = {name: getattr(where, name) for name in OWN_FACETS}
-        named |= {shortened(FIELD + storable(name)): one for name, one in where.fields.items()}
+        named |= {FIELD + name: one for name, one in where.fields.items()}
         self._values = sorted(self._value(*one) for one in named.items() if one[1] is not None)
 
     @cached_property
@@ -121,11 +121,11 @@ class Selection:
             return query.where(*self._in_totals(facet))
         return self.counted(facet).add_columns(*(_sum(marks.c.score), _sum(marks.c.share)) * scores)
 
-    def counted(self, facet: str | None, among: list[int] | None = None) -> Select[Any]:
+    def counted(self, facet: str | None, only: list[int] | None = None) -> Select[Any]:
         """`sums` from the marks themselves, so that more conditions can be added."""
         query, key, mood = self.keyed(facet)
         query = query.add_columns(key.label("key"), mood, *_sums()).group_by(key, mood)
-        return query if among is None else query.where(key.in_(among))
+        return query if only is None else query.where(among(self.connection, key, only))
 
     def keyed(self, facet: str | None) -> tuple[Select[Any], Any, Any]:
         """`rows`, for the posts that have a facet; its value; and the mood, best to group by."""
@@ -199,8 +199,8 @@ class Selection:
         return bool(runs * spans < (posts or 0))
 
     def _set_spans(self, spans: Iterable[tuple[int, int, int]]) -> None:
-        least = clock.EARLIEST if self._since is None else self._since
-        most = clock.LATEST if self._until is None else self._until
+        least = -(2**62) if self._since is None else self._since
+        most = 2**62 if self._until is None else self._until
         clipped = [(key, max(since, least), min(until, most)) for key, since, until in spans]
         self.connection.execute(delete(_SPANS))
         insert_rows(self.connection, _SPANS, clipped)

@@ -4,16 +4,16 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from sqlalchemy import Connection, Select, cast, column, delete, select, table
+from sqlalchemy import BigInteger, Connection, Select, cast, column, delete, select, table
 from sqlalchemy.dialects.postgresql import TSQUERY
 
-from moodline.store.database import in_parts, insert_rows, is_sqlite
+from moodline.store.bulk import among, insert_rows, is_sqlite
 
 LONGEST_WORD = 60
 # PostgreSQL's limit for one text is a megabyte, with four more bytes a word.
 MOST_WORD_BYTES = 300_000
 
-_WORDS = table("words", column("rowid"), column("terms"))
+_WORDS = table("words", column("rowid", BigInteger), column("terms"))
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _VOWEL_SIGNS = "\u0900-\u0963\u0970-\u0dff"
 _PICTURES = "\u231a-\u23ff\u2600-\u27bf\u2b00-\u2bff\U0001f000-\U0001f3fa\U0001f400-\U0001faff"
@@ -52,9 +52,8 @@ def unindex(connection: Connection, texts: dict[int, str]) -> None:
             "INSERT INTO words (words, rowid, terms) VALUES ('delete', ?, ?)",
             [(number, _indexed(text)) for number, text in texts.items()],
         )
-        return
-    for numbers in in_parts(texts):
-        connection.execute(delete(_WORDS).where(_WORDS.c.rowid.in_(numbers)))
+    else:
+        connection.execute(delete(_WORDS).where(among(connection, _WORDS.c.rowid, texts)))
 
 
 def matching(connection: Connection, search: str) -> Select[int] | None:

@@ -1,17 +1,18 @@
 """Adding, changing and deleting posts, inside a transaction that the caller holds."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, select, update
 
+from moodline.engines.engine import BATCH_TEXTS
 from moodline.post import Post
 from moodline.store import marking, schema, words
+from moodline.store.bulk import among, as_json, insert_rows
 from moodline.store.clock import ticks
-from moodline.store.database import in_parts, insert_rows
-from moodline.store.entries import Entry, Verdict, as_json, load, storable
+from moodline.store.entries import Entry, Verdict, storable
 from moodline.store.records import Correction
 from moodline.store.schema import collections, corrections, cursors, posts, state
 
@@ -31,9 +32,8 @@ def held(connection: Connection, collection: int, keys: Iterable[Key]) -> dict[K
     found = {}
     for source, own in ids.items():
         query = select(posts.c.id, posts.c.number).filter_by(collection=collection, source=source)
-        for part in in_parts(own):
-            rows = connection.execute(query.where(posts.c.id.in_(part)))
-            found.update({(source, post_id): number for post_id, number in rows})
+        rows = connection.execute(query.where(among(connection, posts.c.id, own)))
+        found.update({(source, post_id): number for post_id, number in rows.all()})
     return found
 
 
@@ -65,40 +65,29 @@ def revise(connection: Connection, collection: int, entries: Sequence[Entry]) ->
         update(posts).where(posts.c.number == bindparam("post")),
         [{"post": entry.number, "analysis": as_json(entry.analysis)} for entry in entries],
     )
-    connection.execute(delete(corrections).where(corrections.c.post.in_(numbers)))
+    connection.execute(delete(corrections).where(among(connection, corrections.c.post, numbers)))
     _insert_corrections(connection, collection, entries)
     marking.mark(connection, collection, entries)
     marking.prune(connection, collection, values)
 
 
 def remove(connection: Connection, collection: int, numbers: Iterable[int]) -> int:
-    removed, values = 0, set()
-    for part in in_parts(numbers):
-        texts = {entry.number: entry.post.text for entry in load(connection, collection, part)}
-        if not texts:
-            continue
-        words.unindex(connection, texts)
-        values |= marking.unmark(connection, list(texts))
-        connection.execute(delete(corrections).where(corrections.c.post.in_(texts)))
-        connection.execute(delete(posts).where(posts.c.number.in_(texts)))
-        removed += len(texts)
-    if removed:
+    """`numbers` are those of posts in the collection."""
+    gone, values = list(numbers), set()
+    for part in _deleted(connection, gone):
+        values |= marking.unmark(connection, part)
+        connection.execute(delete(corrections).where(among(connection, corrections.c.post, part)))
+    if gone:
         marking.prune(connection, collection, values)
         marking.relocate(connection, values)
-        connection.execute(update(state).values(unswept=True))
-    return removed
+    return len(gone)
 
 
 def drop(connection: Connection, collection: int) -> int:
     """Delete a collection and all that is in it."""
-    own = select(posts.c.number).filter_by(collection=collection)
-    numbers = connection.scalars(own.order_by(posts.c.number)).all()
-    for part in in_parts(numbers):
-        texts = connection.execute(
-            select(posts.c.number, posts.c.text).where(posts.c.number.in_(part))
-        )
-        words.unindex(connection, dict(texts.all()))
-    connection.execute(delete(schema.marks).where(schema.marks.c.post.in_(own)))
+    numbers = connection.scalars(select(posts.c.number).filter_by(collection=collection)).all()
+    for part in _deleted(connection, numbers):
+        connection.execute(delete(schema.marks).where(among(connection, schema.marks.c.post, part)))
     own_facets = select(schema.facets.c.id).filter_by(collection=collection)
     for table in (schema.totals, schema.facet_values):
         connection.execute(delete(table).where(table.c.facet.in_(own_facets)))
@@ -106,7 +95,6 @@ def drop(connection: Connection, collection: int) -> int:
         if "collection" in table.c:
             connection.execute(delete(table).filter_by(collection=collection))
     connection.execute(delete(collections).filter_by(id=collection))
-    connection.execute(update(state).values(unswept=True))
     return len(numbers)
 
 
@@ -133,11 +121,23 @@ def cursor_key(key: str) -> str:
 
 def set_cursors(connection: Connection, collection: int, given: Mapping[str, str | None]) -> None:
     values = {cursor_key(key): value for key, value in given.items()}
-    for part in in_parts(values):
+    if values:
         own = delete(cursors).filter_by(collection=collection)
-        connection.execute(own.where(cursors.c.key.in_(part)))
+        connection.execute(own.where(among(connection, cursors.c.key, values)))
     kept = [(collection, key, storable(one)) for key, one in values.items() if one is not None]
     insert_rows(connection, cursors, kept)
+
+
+def _deleted(connection: Connection, numbers: Sequence[int]) -> Iterator[list[int]]:
+    """Deletes the posts' own rows and their words, a batch at a time, and yields each batch."""
+    ordered = sorted(numbers)
+    for start in range(0, len(ordered), BATCH_TEXTS):
+        part = ordered[start : start + BATCH_TEXTS]
+        gone = delete(posts).where(among(connection, posts.c.number, part))
+        texts = connection.execute(gone.returning(posts.c.number, posts.c.text))
+        words.unindex(connection, dict(texts.all()))
+        connection.execute(update(state).values(unswept=True))
+        yield part
 
 
 def _insert_corrections(connection: Connection, collection: int, entries: Sequence[Entry]) -> None:

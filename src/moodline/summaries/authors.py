@@ -48,7 +48,7 @@ def authors(
         since = selection.span[1] - round(days * DAY) if selection.span else None
         rows = []
         if since is not None and chosen:
-            query = selection.counted(AUTHOR, among=[value.id for value, _ in chosen])
+            query = selection.counted(AUTHOR, only=[value.id for value, _ in chosen])
             rows = list(selection.fetch(query.where(marks.c.time >= since)))
         labels, recent = selection.labels, by_key(selection, rows)
     usual = {value.id: sums for value, sums in chosen}

@@ -10,9 +10,8 @@ from moodline.errors import InputError
 from moodline.labels import SENTIMENTS
 from moodline.store.clock import moment
 from moodline.store.collection import Collection
-from moodline.store.entries import storable
 from moodline.store.filters import EVERY_POST, Filter, check_range
-from moodline.store.marking import FIELD, OWN_FACETS, shortened
+from moodline.store.marking import FIELD, OWN_FACETS
 from moodline.store.schema import marks
 from moodline.store.selection import Selection
 from moodline.summaries.ranked import MOST_GROUPS, ranked
@@ -138,7 +137,7 @@ def _split(selection: Selection, by: str, limit: int) -> _Split:
         return _by_period(selection, by)
     facet = by
     if by not in OWN_FACETS:
-        names = [shortened(storable(name)) for name in (FIELD + by, by)]
+        names = [FIELD + by, by]
         facet = next((name for name in names if name in selection.facets), "")
     if not facet:
         fields = [name.removeprefix(FIELD) for name in selection.facets if name.startswith(FIELD)]
