@@ -60,9 +60,7 @@ def student_graph(student: Student, coder: TokenCoder, sample: Sequence[Codes]) 
     states = graph.embed(student.words.weight, student.styles.weight)
     for convolution, reach in zip(student.convolutions, _REACHES, strict=True):
         assert isinstance(convolution, nn.Linear)
-        shifted = [_shifted(graph, states, step) if step else states for step in reach]
-        near = graph.op("Concat", *shifted, axis=2)
-        product = graph.int8_products(near, inputs_of(convolution), convolution)
+        product = graph.int8_products(states, inputs_of(convolution), convolution, reach=reach)
         states = graph.op(
             "Add", states, graph.op("Relu", graph.op("Add", *product, convolution.bias))
         )
@@ -73,9 +71,3 @@ def student_graph(student: Student, coder: TokenCoder, sample: Sequence[Codes]) 
     )
     graph.states, graph.outputs = states, graph.linear(mixed, student.head)
     return graph
-
-
-def _shifted(graph: Graph, states: str, step: int) -> str:
-    """Each token's neighbour `step` places on, or zeros past the text's ends."""
-    padded = graph.op("Pad", states, [0, max(0, -step), 0, 0, max(0, step), 0])
-    return graph.op("Slice", padded, [max(0, step)], [step if step < 0 else 2**31], [1])

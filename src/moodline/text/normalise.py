@@ -56,7 +56,12 @@ _HASHTAG_WORD = re.compile(r"[A-Z]+(?![^\dA-Z])|[A-Z]?[^\dA-Z]+|\d+")
 _STRETCH = re.compile(r"([^\W\d])\1\1")
 _ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4}|\\n)+")
 _ENTITY = re.compile(r"&(?:\w{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
-_NOT_A_WORD = re.compile("RT|[xX]D+").fullmatch
+# Most chunks have one of these simple forms, which a coder can read without `pieces`: an address
+# alone, or a word in lower case or with one capital, and then perhaps closing marks.
+SIMPLE = re.compile(
+    r"@\w+:?|https?://[!-%'-\[\]-~]*"
+    r"|(?!.*?([a-z])\1\1)(?P<word>[A-Za-z][a-z]*+)(?P<marks>[.,!?:]*)"
+).fullmatch
 _MOST_MARKS = 3
 
 
@@ -65,8 +70,6 @@ def pieces(chunk: str, english: bool = True) -> list[Piece]:
 
     English words lose their case and accents; those of other languages keep them.
     """
-    if english and chunk.isascii() and chunk.isalpha() and not _NOT_A_WORD(chunk):
-        return [(chunk.lower(), _style(chunk, Style.PLAIN), 0, len(chunk))]
     unescaped = _unescape(chunk) if "&" in chunk or "\\" in chunk else chunk
     pattern, spell = (_PIECE, _fold) if english else (_ANY_PIECE, _unshouted)
     found = []

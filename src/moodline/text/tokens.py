@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from tokenizers.models import Model, Unigram, WordPiece
 
-from moodline.text.normalise import Style, pieces
+from moodline.text.normalise import SIMPLE, Style, pieces
 
 Codes = str
 """A character a token: `chr(id * STYLES + style)`. Strings join, hash and slice fastest."""
@@ -20,6 +20,7 @@ WORD_START = "▁"
 
 _UNSPACED = re.compile("[\u4e00-\u9fff]")
 _WORD_JOINERS = ("'", "-")
+_PLAIN, _STRETCHED = Style.PLAIN, Style.STRETCHED  # Looking up an enum's member is slow.
 _CHUNK = re.compile(r"\S+")
 _LETTER_RUN = re.compile(r"([^\W\d])\1{2,}+")
 _MOST_RUNS = 4
@@ -68,12 +69,18 @@ class TokenCoder(dict[str, Codes]):
         return np.frombuffer(framed.encode("utf-32-le", "surrogatepass"), "<i4")
 
     def __missing__(self, chunk: str) -> Codes:
-        codes = "".join([word[0] for word in self._words(chunk)])
+        codes = self._chunk_codes(chunk)
         if len(chunk) <= _LONGEST_CACHED_CHUNK:
             if len(self) >= _CACHED_CHUNKS:
                 self.clear()
             self[chunk] = codes
         return codes
+
+    def _chunk_codes(self, chunk: str) -> Codes:
+        if not (len(chunk) <= _LONGEST_CACHED_CHUNK and (simple := SIMPLE(chunk))):
+            return "".join([word[0] for word in self._words(chunk)])
+        _, word, marks = simple.groups()
+        return self._word_codes(word.lower(), _PLAIN) + self[marks] if word else ""
 
     def _splitter(self) -> Model:
         return WordPiece(self._ids, unk_token="[UNK]")
@@ -84,7 +91,7 @@ class TokenCoder(dict[str, Codes]):
         ]
 
     def _word_codes(self, word: str, style: Style) -> Codes:
-        if style is Style.STRETCHED:
+        if style is _STRETCHED:
             word = self._unstretched(word)
         if word not in self._ids:
             word = word.partition("\u200d")[0]  # An unknown joined emoji counts as its first part.
@@ -111,6 +118,9 @@ class UnigramCoder(TokenCoder):
     def __init__(self, vocabulary: Sequence[str], scores: Sequence[float]) -> None:
         self.scores = scores
         super().__init__(vocabulary)
+
+    def _chunk_codes(self, chunk: str) -> Codes:
+        return "".join([word[0] for word in self._words(chunk)])
 
     def _splitter(self) -> Model:
         return Unigram(list(zip(self.vocabulary, self.scores, strict=True)), self._ids["[UNK]"])

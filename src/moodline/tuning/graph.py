@@ -5,7 +5,7 @@ quantise, dequantise, multiply: ONNX Runtime fuses that into integer kernels on 
 runs it in floats on a GPU.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, cast
@@ -78,16 +78,29 @@ class Graph:
         weights = self._constant(layer.weight.T, layer.weight, TRANSPOSED)
         return self.op("Add", self.op("MatMul", name, weights), layer.bias)
 
-    def int8_products(self, name: str, sample: Tensor, *layers: nn.Linear) -> list[str]:
-        """`name` times each layer's weights, without its bias. `sample` holds typical inputs."""
+    def int8_products(
+        self, name: str, sample: Tensor, *layers: nn.Linear, reach: Sequence[int] = (0,)
+    ) -> list[str]:
+        """`name` times each layer's weights, without its bias. `sample` holds typical inputs.
+
+        For a convolution, `reach` says which tokens around each one the layers read, side by side.
+        """
+
+        def loudest(rows: Tensor) -> Tensor:
+            return rows.abs().amax(0).view(len(reach), -1).amax(0)
+
         # Moving part of a loud channel's size into the weights leaves steps for quiet channels.
-        loudest_weights = torch.cat([layer.weight for layer in layers]).abs().amax(0)
-        loudest_inputs = sample.abs().amax(0).clamp(min=0.3)
-        smoothing = loudest_weights ** (1 - _SMOOTHING) / loudest_inputs**_SMOOTHING
+        loudest_weights = loudest(torch.cat([layer.weight for layer in layers]))
+        smoothing = (
+            loudest_weights ** (1 - _SMOOTHING) / loudest(sample).clamp(min=0.3) ** _SMOOTHING
+        )
+        smoothed = self.op("Mul", name, self._constant(smoothing, layers[0].weight, SMOOTHING))
+        smoothing = smoothing.repeat(len(reach))
         sample = sample * smoothing
         step, zero = _activation_steps(sample)
-        smoothed = self.op("Mul", name, self._constant(smoothing, layers[0].weight, SMOOTHING))
         steps = self.op("QuantizeLinear", smoothed, step, zero)
+        if len(reach) > 1:
+            steps = self._side_by_side(steps, reach, zero)
         products = []
         for layer in layers:
             weights, scales = _int8_weights(layer.weight.T / smoothing[:, None], sample)
@@ -102,6 +115,15 @@ class Graph:
             )
             products.append(self.op("MatMul", *factors))
         return products
+
+    def _side_by_side(self, steps: str, reach: Sequence[int], zero: np.uint8) -> str:
+        """Neighbours are copied as bytes, which is four times less to move."""
+        before, after = -min(reach), max(reach)
+        padded = self.op("Pad", steps, [0, before, 0, 0, after, 0], zero)
+        shifted = [
+            self.op("Slice", padded, [before + by], [by - after or 2**31], [1]) for by in reach
+        ]
+        return self.op("Concat", *shifted, axis=2)
 
     def save(self, path: Path, probe: NDArray[np.float32] | None = None) -> None:
         """`probe` turns each token's `states` into the `salience` output."""
