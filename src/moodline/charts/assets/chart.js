@@ -39,9 +39,8 @@ globalThis.moodlineChart = (() => {
         if (MAP_SIGNALS.includes(param.name)) param.value = previous.signal(param.name);
       }
     }
-    const options = { renderer: "svg", ast: true, actions: false, tooltip: false, hover: false };
+    const options = { renderer: "svg", ast: true, actions: false, tooltip() {}, hover: false };
     const { view } = await vegaEmbed(drawing, own, { ...options, defaultStyle: false });
-    view.tooltip(() => {});
 
     frame.classList.toggle("ml-picking", Boolean(onPick));
     addTooltips(frame);
