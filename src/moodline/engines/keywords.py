@@ -1,0 +1,74 @@
+"""The `keywords` engine: emotion words, smileys and phrases. It does not parse."""
+
+from collections.abc import Iterator, Sequence
+
+from moodline.analyses import Column
+from moodline.engines.engine import Engine, Options, Request
+from moodline.engines.model_folder import version_of
+from moodline.engines.rules_fitted import fitted
+from moodline.engines.rules_hits import OPPOSITES, Hit, hit_columns, points_of
+from moodline.engines.rules_surety import factors, surety
+from moodline.labels import NEUTRAL
+from moodline.language.cues import Cue, cues_in
+from moodline.language.entries import EMOTION_SIGNS, HIGH, LOW
+from moodline.language.lexicon import load_lexicon
+
+POINTS = {"light": 1, "medium": 2, "strong": 3}
+RULES = {HIGH: 1.5, LOW: 0.5, "before but": 0.5, "condition": 0, "negated superlative": 0}
+_TOP_POINTS = 4.5
+_SENTIMENTS = {1: "positive", 0: NEUTRAL, -1: "negative"}
+
+
+class KeywordsEngine(Engine):
+    name = "keywords"
+    reads_lexicons = True
+
+    def __init__(self, options: Options) -> None:
+        self._lexicon, self._surety = load_lexicon(options.lexicons), fitted(self.name)
+        self.model = version_of(self.name, repr((self._lexicon.version, self._surety)).encode())
+
+    def answer(self, request: Request) -> dict[str, Column]:
+        hits = self.hits(request.texts, request.explain)
+        columns = hit_columns(request.texts, hits, request.explain)
+        leading = columns["emotion"]
+        assert isinstance(leading, list)
+        return columns | {
+            "sentiment": [_SENTIMENTS[EMOTION_SIGNS.get(emotion, 0)] for emotion in leading],
+            "surety": surety(factors(points_of(hits), hits), self._surety),
+        }
+
+    def hits(self, texts: Sequence[str], with_spans: bool = True) -> list[list[Hit]]:
+        return [
+            [
+                _hit(cue, with_spans)
+                for sentence in self._lexicon.sentences(text)
+                if any(match.senses.has_emotion for match in sentence.matches)
+                for cue in cues_in(sentence)
+                if cue.entry.emotion
+            ]
+            for text in texts
+        ]
+
+
+def _hit(cue: Cue, with_span: bool) -> Hit:
+    emotion, intensity = str(cue.entry.emotion), str(cue.entry.intensity)
+    rules = [] if cue.word.is_face else list(_rules_for(cue))
+    points: float = POINTS[intensity]
+    for rule in rules:
+        points *= RULES[rule]
+    if cue.negations:
+        rules.append("negation")
+        emotion, points = OPPOSITES.get(emotion, emotion), points * (emotion in OPPOSITES)
+    detail = {"term": cue.entry.term, "intensity": intensity, "rules": rules}
+    return Hit(*(cue.span if with_span else (0, 0)), emotion, points, points / _TOP_POINTS, detail)
+
+
+def _rules_for(cue: Cue) -> Iterator[str]:
+    if cue.negations and cue.is_superlative:
+        yield "negated superlative"
+    if cue.degree and not cue.negations:
+        yield cue.degree
+    if "but" in cue.sentence.forms[cue.match.last + 1 :]:
+        yield "before but"
+    if cue.is_in_condition:
+        yield "condition"

@@ -1,0 +1,186 @@
+"""Finding a lexicon's terms in a text, without a parse."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import NamedTuple
+
+from moodline.analysis import Span
+from moodline.language.entries import Senses
+from moodline.language.spelling import derived_from, inflected_from, unstretched
+from moodline.language.words import Spelled, sentences, symbol_key, words_in
+
+_CACHED_CHUNKS, _LONGEST_CACHED_CHUNK = 100_000, 40
+_SHORTEST_HASHTAG_PART, _LONGEST_JOINED_HASHTAG = 2, 30
+
+# A phrase's second word → each phrase's later words, and its senses.
+_Endings = dict[str, list[tuple[list[str], Senses]]]
+
+
+class Meaning(NamedTuple):
+    """What a spelling is to a lexicon: a term, a word of phrases, and the start of phrases."""
+
+    senses: Senses | None
+    in_phrases: tuple[str, ...]
+    starts: tuple[_Endings, ...]
+
+
+class Word(NamedTuple):
+    """A word, mark or face in lower case, with its place in its chunk."""
+
+    form: str
+    start: int
+    end: int
+    is_capitalised: bool
+    is_face: bool
+    meaning: Meaning | None
+
+
+class Match(NamedTuple):
+    """A term that covers a sentence's words from `first` to `last`."""
+
+    first: int
+    last: int
+    senses: Senses
+
+
+@dataclass(slots=True)
+class Sentence:
+    """A sentence that holds a term. `start` is its offset in its text."""
+
+    start: int
+    text: str
+    words: list[Word]
+    matches: list[Match]
+    _chunks: list[tuple[Word, ...]]
+    _offsets: list[int] = field(default_factory=list)
+    _forms: list[str] = field(default_factory=list)
+
+    @property
+    def forms(self) -> list[str]:
+        self._forms = self._forms or [word.form for word in self.words]
+        return self._forms
+
+    def span(self, first: int, last: int) -> Span:
+        """Where these words stand in the whole text."""
+        if not self._offsets:
+            at = 0
+            for chunk, words in zip(self.text.split(), self._chunks, strict=True):
+                at = self.text.index(chunk, at)
+                self._offsets += [self.start + at] * len(words)
+                at += len(chunk)
+        start, end = self.words[first].start, self.words[last].end
+        return self._offsets[first] + start, self._offsets[last] + end
+
+
+class Matcher(dict[str, tuple[Word, ...]]):
+    """It is its own bounded cache of chunks, the runs between white space."""
+
+    def __init__(self, terms: Mapping[str, Senses]) -> None:
+        self._terms = terms
+        self._phrases: dict[str, _Endings] = defaultdict(lambda: defaultdict(list))
+        self._phrase_words: set[str] = set()
+        for term, senses in terms.items():
+            if " " in term:
+                first, second, *rest = term.split()
+                self._phrases[first][second].append((rest, senses))
+                self._phrase_words.update((first, second, *rest))
+
+    def sentences(self, text: str) -> Iterator[Sentence]:
+        """The sentences that hold a term. The longest phrase wins, and hides its words."""
+        for start, sentence in sentences(text):
+            chunks = list(map(self.__getitem__, sentence.split()))
+            words = list(chain.from_iterable(chunks))
+            matches: list[Match] = []
+            free = 0
+            for at, word in enumerate(words):
+                if (meaning := word.meaning) and at >= free:
+                    if meaning.starts and (phrase := _phrase_at(words, at, meaning.starts)):
+                        matches.append(phrase)
+                        free = phrase.last + 1
+                    elif meaning.senses:
+                        matches.append(Match(at, at, meaning.senses))
+            if matches:
+                yield Sentence(start, sentence, words, matches, chunks)
+
+    def __missing__(self, chunk: str) -> tuple[Word, ...]:
+        words = tuple(
+            [
+                Word(
+                    spellings[0],
+                    start,
+                    end,
+                    chunk[start:end].istitle(),
+                    len(spellings) > 1,
+                    self._meaning(spellings),
+                )
+                for spellings, start, end in self._spelled(chunk)
+            ]
+        )
+        if len(chunk) <= _LONGEST_CACHED_CHUNK:
+            if len(self) >= _CACHED_CHUNKS:
+                self.clear()
+            self[chunk] = words
+        return words
+
+    def _spelled(self, chunk: str) -> list[Spelled]:
+        words = words_in(chunk)
+        if len(words) == 1 and chunk[0] == "#":
+            (word, *_), start, end = words[0]
+            return [((part,), start, end) for part in self._unjoined(word)]
+        if not chunk.isalnum():
+            for written in (chunk, chunk.rstrip(".,!?")):
+                for key in (symbol_key(written), written.lower()):
+                    if key in self._terms and not key.isalnum():
+                        # A face has no case to fold, and few letters: ^o^, but not f**k.
+                        is_face = not (key[0].isalpha() and key.islower())
+                        after = [word for word in words if word[1] >= len(written)]
+                        return [((key,) * (1 + is_face), 0, len(written)), *after]
+        return words
+
+    def _unjoined(self, hashtag: str) -> list[str]:
+        """The fewest of the lexicon's own words that spell a hashtag such as #nothappy."""
+        if len(hashtag) > _LONGEST_JOINED_HASHTAG or self._meaning((hashtag,)):
+            return [hashtag]
+        ways: dict[int, list[str]] = {0: []}
+        for end in range(_SHORTEST_HASHTAG_PART, len(hashtag) + 1):
+            found = [
+                [*before, part]
+                for start, before in ways.items()
+                if len(part := hashtag[start:end]) >= _SHORTEST_HASHTAG_PART
+                and (part in self._terms or part in self._phrase_words)
+            ]
+            if found:
+                ways[end] = min(found, key=len)
+        parts = ways.get(len(hashtag), [hashtag])
+        # Short words fit by chance: #warsaw.
+        return parts if max(map(len, parts)) > 4 else [hashtag]
+
+    def _meaning(self, spellings: tuple[str, ...]) -> Meaning | None:
+        forms, terms = unstretched(spellings[0]) if len(spellings) == 1 else spellings, self._terms
+        bases = chain(forms, *map(derived_from, forms))
+        senses = next((terms[base] for base in bases if base in terms), None)
+        bases = chain(forms, *map(inflected_from, forms))
+        in_phrases = tuple([base for base in bases if base in self._phrase_words])
+        if not (senses or in_phrases):
+            return None
+        starts = tuple([self._phrases[base] for base in in_phrases if base in self._phrases])
+        return Meaning(senses, in_phrases, starts)
+
+
+def _phrase_at(words: list[Word], at: int, starts: tuple[_Endings, ...]) -> Match | None:
+    if at + 1 == len(words) or not (second := words[at + 1].meaning):
+        return None
+    longest = None
+    for endings in starts:
+        for form in second.in_phrases:
+            for rest, senses in endings.get(form, ()):
+                last = at + 1 + len(rest)
+                fits = last < len(words) and all(
+                    word.meaning and wanted in word.meaning.in_phrases
+                    for wanted, word in zip(rest, words[at + 2 : last + 1], strict=True)
+                )
+                if fits and (longest is None or last > longest.last):
+                    longest = Match(at, last, senses)
+    return longest

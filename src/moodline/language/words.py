@@ -1,0 +1,100 @@
+"""Cutting a text into sentences, and a run of characters into the words that lexicons list."""
+
+import re
+from collections.abc import Iterator
+
+from moodline.language.emoticons import ADDRESS, QUOTED_CODE, faces_in
+from moodline.text.emoji import plain_emoji
+from moodline.text.normalise import pieces
+
+Spelled = tuple[tuple[str, ...], int, int]
+"""A word's spellings, the closest first; and its start and end in its chunk."""
+
+MARKS = frozenset((".", ",", ":", ";", "(", ")", "!", "?", "...", "-"))
+
+_LONGEST_SENTENCE = 600
+# A line break before a small letter is only a wrapped line.
+_SENTENCE_BREAK = re.compile(r"[.!?…][\"'”’)]?\s|\n(?![a-z])")
+_PART_OF_SENTENCE = re.compile(r".{1,600}\Z|.{300,600}[,;]\s|.{1,600}\s|.{1,600}", re.DOTALL)
+_QUOTED_CODE = re.compile(QUOTED_CODE)
+_ADDRESS = re.compile(ADDRESS)
+_WORD_AND_MARK = re.compile(r"([A-Za-z]+)([.,!?]?)")
+_REPEATED_END = re.compile(r"(.)\1+$")
+
+
+def sentences(text: str) -> Iterator[tuple[int, str]]:
+    """Each sentence after its offset, with code blanked out. One that never ends is cut."""
+    if "`" in text:
+        text = _QUOTED_CODE.sub(_blank, text)
+    start = 0
+    for end in [*(found.end() for found in _SENTENCE_BREAK.finditer(text)), len(text)]:
+        if end - start > _LONGEST_SENTENCE:
+            for part in _PART_OF_SENTENCE.finditer(text, start, end):
+                yield part.start(), part[0]
+        elif end > start:
+            yield start, text[start:end]
+        start = end
+
+
+def words_in(chunk: str) -> list[Spelled]:
+    """The words, marks and faces in a run of characters without white space."""
+    if (plain := _WORD_AND_MARK.fullmatch(chunk)) and chunk[0] not in "xX":
+        end = plain.end(1)
+        word: Spelled = ((plain[1].lower(),), 0, end)
+        return [word, ((plain[2],), end, end + 1)] if plain[2] else [word]
+    if chunk[0] == "@" and chunk[1:].isalnum():
+        return []
+    if "/" in chunk or "@" in chunk:
+        chunk = _ADDRESS.sub(_blank, chunk)
+        if chunk.isspace():
+            return []
+    found: list[Spelled] = []
+    start = 0
+    for face in faces_in(chunk):
+        written = symbol_key(face.text)
+        # An unknown joined emoji counts as its first part.
+        kinds = (_REPEATED_END.sub(r"\1", written), face.emoji, face.emoji.partition("\u200d")[0])
+        found += _between_faces(chunk[start : face.start], start)
+        found.append(((written, *kinds), face.start, face.end))
+        start = face.end
+    return found + _between_faces(chunk[start:], start)
+
+
+def symbol_key(written: str) -> str:
+    """How a face, or a term such as "a+", is listed."""
+    return written if written.isascii() else plain_emoji(written).replace("’", "'")
+
+
+def key_of(term: str) -> str:
+    """A term's words as a text's are read, so that case, hyphens and apostrophes do not matter."""
+    if term.isascii() and term.isalpha() and term.islower():
+        return term
+    keys = [
+        " ".join(spellings[0] for spellings, _, _ in words_in(chunk))
+        if _is_plain(chunk) or " " in term
+        else symbol_key(chunk)
+        for chunk in term.split()
+    ]
+    return " ".join(filter(None, keys))
+
+
+def _is_plain(chunk: str) -> bool:
+    return re.sub("^#|['’-]", "", chunk).isalnum()
+
+
+def _between_faces(part: str, offset: int) -> list[Spelled]:
+    """Hyphens and apostrophes go, and "can't" becomes "cant"."""
+    found: list[Spelled] = []
+    previous = ""
+    for word, _, start, end in pieces(part):
+        if word == "t" and previous == "'" and found:
+            (first, *_), start, _ = found.pop()
+            found.append(((f"{first}t",), start, offset + end))
+        elif word.isalnum() or (word in MARKS and part[start:end] != "-") or part == "-":
+            found.append(((word,), offset + start, offset + end))
+        previous = word
+    return found
+
+
+def _blank(found: re.Match[str]) -> str:
+    return " " * len(found[0])
