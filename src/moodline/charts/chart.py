@@ -26,7 +26,6 @@ class Chart:
         """Vega-Lite that stands alone, with its own size, colours and coastlines."""
         ink, paper = _DARK if dark else _LIGHT
         spec: Spec = _inked(self.spec, ink) | {"width": width, "background": paper, "padding": 12}
-        spec["config"]["font"] = "sans-serif"
         # An image cannot count on an emoji font.
         spec["params"][0]["value"] = {}
         if "projection" in spec:

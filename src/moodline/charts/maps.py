@@ -22,10 +22,10 @@ from moodline.summaries.series import label_counts
 _EARTH_KM = 6371
 _FURTHEST_LATITUDE = 80
 _NARROWEST_VIEW = math.radians(8)
-_MARGIN = 1.3
+_MARGIN = 1.5
 _FRAMED_SHARE = 0.85
-_SMALLEST, _LARGEST, _PIXELS_A_KM2 = 130, 2000, 0.75
-_NAMED = 12
+_SMALLEST, _LARGEST, _PIXELS_A_KM2 = 150, 2400, 1.1
+_ALWAYS_FRAMED, _NAMED = 12, 40
 
 
 def places(cities: Sequence[Place], areas: Mapping[str, float]) -> Spec:
@@ -51,7 +51,7 @@ def places(cities: Sequence[Place], areas: Mapping[str, float]) -> Spec:
         | {"stroke": INK, "strokeOpacity": 0.3, "strokeWidth": 0.6}
     )
     land["data"] = {"name": "land", "format": {"type": "topojson", "feature": "land"}}
-    labels = list(label_counts(cities[0]))
+    labels = [name for name in label_counts(cities[0]) if any(c.leading == name for c in cities)]
     where = {"longitude": number("longitude"), "latitude": number("latitude")}
     size = f"max(datum.size * min(1, width / 700), datum.area * pow({scale}, 2))"
     circle = {"type": "circle", "clip": True, "size": {"expr": size}}
@@ -98,7 +98,7 @@ def _frame(rows: list[Spec], axis: str) -> tuple[float, float]:
     """The map opens on the busiest cities, so a few far-off posts do not shrink them to dots."""
     remaining, framed = _FRAMED_SHARE * sum(row["posts"] for row in rows), []
     for row in rows:
-        if remaining > 0 or len(rows) <= _NAMED:
+        if remaining > 0 or len(rows) <= _ALWAYS_FRAMED:
             framed.append(row)
             remaining -= row["posts"]
     return min(row[axis] for row in framed), max(row[axis] for row in framed)
@@ -113,4 +113,4 @@ def _with_room(rows: list[Spec]) -> list[Spec]:
 
 
 def _apart(one: Spec, other: Spec) -> float:
-    return math.hypot(0.6 * (one["x"] - other["x"]), 3 * (one["y"] - other["y"]))
+    return math.hypot(0.75 * (one["x"] - other["x"]), 3 * (one["y"] - other["y"]))

@@ -25,7 +25,6 @@ _WORDS = {
     "titleFontWeight": 400,
 }
 _CONFIG = {
-    "font": "inherit",
     "view": {"stroke": None},
     "axis": {
         **_WORDS,
@@ -104,7 +103,7 @@ def rows_of(field: str, order: list[str], **axis: Any) -> Spec:
 def colour(labels: Iterable[str], *, legend: bool = True) -> Spec:
     names = list(labels)
     colours = colours_of(names)
-    key = {"labelExpr": _LABEL_WITH_ICON, "columns": {"expr": "max(2, floor(width / 108))"}}
+    key = {"labelExpr": _LABEL_WITH_ICON, "columns": {"expr": "max(2, floor(width / 112))"}}
     return {
         "field": "label",
         "type": "nominal",

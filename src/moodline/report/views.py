@@ -28,11 +28,11 @@ from moodline.summaries.timeline import Step, Timeline
 Data = TypeVar("Data")
 
 MOST_BARS = 1_500
-_FEWEST_BARS = 8
+_FEWEST_BARS, _PLENTY_OF_BARS, _PLENTY_OF_POSTS = 6, 24, 30
 _LONGEST_DAILY = 20 * 365
 _CITIES_LOOKED_UP = 100
 _SIZE_FIELDS = ("area_km2", "radius_km")
-_SAME_CITY_DEGREES = 0.12
+_SAME_POINT_DEGREES, _SAME_NAME_DEGREES = 0.02, 1
 
 
 @dataclass(frozen=True)
@@ -153,11 +153,11 @@ def _counted(collection: Collection, where: Filter, step: Step | None) -> Timeli
 def _thickened(collection: Collection, where: Filter, counts: Timeline) -> Timeline:
     """Longer buckets, until most have posts enough to mean something."""
     for step in list(Step)[list(Step).index(counts.step) + 1 :]:
-        sizes = [bucket.posts for bucket in counts.buckets if bucket.posts]
-        if not sizes or median(sizes) >= 1.5 * FEW_POSTS:
+        usual = median([bucket.posts for bucket in counts.buckets if bucket.posts] or [math.inf])
+        if usual >= _PLENTY_OF_POSTS:
             break
         coarser = timing.timeline(collection, where, step)
-        if len(coarser.buckets) < _FEWEST_BARS:
+        if len(coarser.buckets) < (_FEWEST_BARS if usual < FEW_POSTS else _PLENTY_OF_BARS):
             break
         counts = coarser
     return counts
@@ -173,7 +173,8 @@ def _areas(collection: Collection, cities: list[placing.Place]) -> dict[str, flo
         city.name: known.area_km2
         for city in cities
         for known in INDIAN_CITIES
-        if math.dist((city.latitude or 0, city.longitude or 0), known[1:3]) < _SAME_CITY_DEGREES
+        if math.dist((city.latitude or 0, city.longitude or 0), known[1:3])
+        < (_SAME_NAME_DEGREES if city.name == known.name else _SAME_POINT_DEGREES)
     }
     if set(_SIZE_FIELDS) & set(collection.info().fields):
         for city in cities[:_CITIES_LOOKED_UP]:

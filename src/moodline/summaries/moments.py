@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.stats import hypergeom
+from scipy.special import betaln
 
 from moodline.store import Collection, Filter, Order, StoredPost
 from moodline.summaries.series import Counts, Selector, during, felt_counts, narrowed, with_label
@@ -137,13 +137,22 @@ def _chance(posts: Counts, total: Counts, usual: Counts, of: Counts) -> NDArray[
     share, before = posts / total.clip(1), usual / of.clip(1)
     large = share * (1 - before) >= _LEAST_ODDS_RATIO * before * (1 - share)
     large &= (share - before >= _LEAST_RISE) & (of > 0)
-    # The exact test is slow, and rises within two standard errors cannot pass it.
-    pooled = (posts + usual) / (total + of).clip(1)
-    large &= (share - before) ** 2 * total >= 4 * pooled * (1 - pooled)
     chance = np.ones(len(posts))
-    draw = (posts - 1, total + of, posts + usual, total)
-    chance[large] = hypergeom.sf(*(column[large] for column in draw))
+    chance[large] = fisher_tail(*(column[large] for column in (posts, total, usual, of)))
     return chance
+
+
+def fisher_tail(posts: Counts, total: Counts, usual: Counts, of: Counts) -> NDArray[np.float64]:
+    """Fisher's one-sided p for a rise, from above and closely: each term of its sum shrinks faster
+    than the one before. `scipy.stats` takes a second to import, and more to sum the terms.
+    """
+
+    def log_ways(among: Counts, chosen: Counts) -> NDArray[np.float64]:
+        return np.asarray(-np.log(among + 1) - betaln(among - chosen + 1, chosen + 1))
+
+    first = log_ways(total, posts) + log_ways(of, usual) - log_ways(total + of, posts + usual)
+    shrinking = (total - posts) / (posts + 1) * usual / (of - usual + 1)
+    return np.minimum(1, np.exp(first) / (1 - shrinking))
 
 
 def _holds_without_loudest(jump: Jump, sample: list[StoredPost]) -> bool:

@@ -121,11 +121,15 @@ def distinctive_words(own: Counter[str], others: Counter[str]) -> list[str]:
 
 
 def top_posts(collection: Collection, where: Filter) -> list[StoredPost]:
-    """The most strongly felt posts, without copies of one text."""
-    different: dict[frozenset[str], StoredPost] = {}
-    for post in collection.posts(where, Order.STRONGEST, 10 * _TOP_POSTS).posts:
-        different.setdefault(frozenset(word_counts([post]) or [post.text]), post)
-    return list(different.values())[:_TOP_POSTS]
+    """The most strongly felt posts, but none that shares half its words with a stronger one."""
+    kept: list[tuple[set[str], StoredPost]] = []
+    for post in collection.posts(where, Order.STRONGEST, 30 * _TOP_POSTS).posts:
+        words = set(word_counts([post]) or [post.text])
+        if all(2 * len(words & other) < len(words) for other, _ in kept):
+            kept.append((words, post))
+        if len(kept) == _TOP_POSTS:
+            break
+    return [post for _, post in kept]
 
 
 def _terms(
@@ -164,4 +168,4 @@ def _targets(sample: Sequence[StoredPost]) -> tuple[list[str], list[str]]:
 
 
 def _named(targets: list[str | None]) -> list[str]:
-    return [target for target in targets if target and target.lower() not in COMMON_WORDS]
+    return [target for target in targets if target and any(map(_says_something, _spelled(target)))]

@@ -34,6 +34,8 @@ globalThis.moodlineChart = (() => {
     const datasets = isMap ? { land: land ?? (await loadCoastlines()) } : {};
     // Vega writes on its data. The interpreter (`ast`) spares the page's policy from eval.
     const own = structuredClone({ ...spec, datasets, width: drawing.clientWidth || 320 });
+    await document.fonts.ready; // Vega measures its labels.
+    own.config.font = getComputedStyle(frame).fontFamily || "sans-serif";
     if (isMap && previous) {
       for (const param of own.params) {
         if (MAP_SIGNALS.includes(param.name)) param.value = previous.signal(param.name);
