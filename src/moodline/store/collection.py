@@ -39,7 +39,7 @@ class Collection:
     """Safe across threads. Each call is one transaction, and is on disk when it returns."""
 
     def __init__(self, database: Database, name: str) -> None:
-        self._database, self.name = database, name
+        self._database, self.name, self.path = database, name, database.address.path
 
     def __repr__(self) -> str:
         return f"<Collection {self.name!r} of {self._database.address.name}>"

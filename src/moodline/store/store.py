@@ -131,7 +131,8 @@ class Store:
         with self._database.writing() as connection:
             theirs = _posts_of(connection, author).items()
             removed = sum(writing.remove(connection, *one) for one in theirs)
-        self._wipe()
+        if removed:
+            self._wipe()
         return removed
 
     def _wipe(self) -> None:
@@ -139,8 +140,8 @@ class Store:
             self._database.sweep(rewrite=True)
         except StoreError as error:
             raise StoreError(
-                f"The posts are deleted, but traces of them may remain on disk. {error} "
-                "`moodline collections forget`, with any name, wipes them."
+                "The posts are deleted, but traces of them may stay on disk until a collection "
+                f"is next deleted or an author forgotten. {error}"
             ) from None
 
 

@@ -22,7 +22,8 @@ from moodline.summaries.voices import Voices, of_authors, of_posts
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _PERIODS = {"minute": 16, "day": 10, "week": 10, "month": 7, "year": 4}
 """How much of its start's ISO 8601 form names a period."""
-GROUPINGS = (*OWN_FACETS, "emotion", "sentiment", "hour", "weekday", *_PERIODS)
+IN_ORDER = ("emotion", "sentiment", "hour", "weekday", *_PERIODS)
+GROUPINGS = (*OWN_FACETS, *IN_ORDER)
 
 
 @dataclass(frozen=True)
