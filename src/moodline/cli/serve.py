@@ -2,12 +2,15 @@
 
 import os
 import secrets
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from moodline.cli import common
 from moodline.extras import needs_extra
+
+if TYPE_CHECKING:
+    from moodline.web.address import Address
 
 TOKEN_VARIABLE = "MOODLINE_TOKEN"
 
@@ -50,6 +53,8 @@ def serve(
     the token in MOODLINE_TOKEN, and makes one if that is not set.
     """
     with needs_extra("web", "moodline serve"):
+        from moodline.collecting.demo import fill_demo
+        from moodline.store import Store
         from moodline.web.address import Address, as_origin
         from moodline.web.engines import Engines
         from moodline.web.keys import Keys
@@ -63,10 +68,23 @@ def serve(
         address = Address(ip, port, public_url, origins)
         given = os.environ.get(TOKEN_VARIABLE, "").strip()
         made = None if given or address.local_only else secrets.token_urlsafe(24)
-        services = Services(address, Keys(given or made), Engines(engine or (), lexicon or ()))
+        engines = Engines(engine or (), lexicon or ())
+        with Store(db, create=True) as store:
+            if demo:
+                fill_demo(store, engines.get())
+            services = Services(address, Keys(given or made), engines, store)
+            Server(services, lambda: typer.echo(_welcome(address, made, store.name))).run(
+                [listener]
+            )
 
-        def announce() -> None:
-            link = f"/#token={made}" if made else "/"
-            typer.echo(f"moodline is at {address.url}{link}")
 
-        Server(services, announce).run([listener])
+def _welcome(address: "Address", made_token: str | None, database: str) -> str:
+    """A token goes after the #, which browsers send to no server and so to no log."""
+    ending = f"/#token={made_token}" if made_token else "/"
+    lines = [f"moodline is at {address.url}{ending}"]
+    if (shared := address.shared_url()) != address.url:
+        lines.append(f"Other devices reach it at {shared}")
+    if made_token:
+        lines.append(f"Keep that token secret. Set {TOKEN_VARIABLE} for one that lasts.")
+    lines.append(f"Its API is described at {address.url}/docs")
+    return "\n".join([*lines, f"Posts are kept in {database}. Ctrl+C stops it."])

@@ -11,13 +11,24 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
 import moodline
+from moodline import charts
 from moodline.web.bodies import REFUSED, refusal
 from moodline.web.guard import Guard
-from moodline.web.routes import analyze, server
+from moodline.web.routes import (
+    analyze,
+    collecting,
+    collections,
+    documents,
+    posts,
+    rooms,
+    server,
+    views,
+)
 from moodline.web.services import Services
 
 _HERE = Path(__file__).parent
-_ROUTERS = (analyze.router, server.router, server.health_router)
+# Routes are tried in this order, so the busiest come first.
+_SUBJECTS = (analyze, rooms, documents, collections, posts, views, collecting, server)
 _DESCRIPTION = """How people feel in what they write.
 
 On any address but loopback, send the token that `moodline serve` printed as
@@ -36,7 +47,7 @@ def create_app(services: Services) -> ASGIApp:
         exception_handlers=dict.fromkeys(REFUSED, _refuse),
     )
     api.state.services = services
-    for router in _ROUTERS:
+    for router in (*(subject.router for subject in _SUBJECTS), server.health_router):
         api.include_router(router)
     _describe_token(api)
     _add_pages(api)
@@ -70,5 +81,5 @@ def _add_pages(api: FastAPI) -> None:
     docs = _HERE / "api_docs"
     api.add_route("/docs", lambda _: FileResponse(docs / "index.html"), include_in_schema=False)
     api.mount("/docs", files(docs, packages=[("fastapi_offline", "static")]))
-    api.mount("/charts", files(_HERE.parent / "charts" / "assets"))
+    api.mount("/charts", files(charts.ASSETS))
     api.router.default = files(_HERE / "static")

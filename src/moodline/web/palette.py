@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from moodline.labels import NEUTRAL, SENTIMENTS
 from moodline.palette import colours_of, icon_of
 
 
@@ -12,6 +13,11 @@ class Palette:
 
     colours: dict[str, str]
     icons: dict[str, str]
+
+
+def choices_of(labels: Sequence[str]) -> tuple[str, ...]:
+    """What a text can be called by an engine with these labels."""
+    return (*labels, NEUTRAL) if labels else SENTIMENTS
 
 
 def palette_of(labels: Sequence[str]) -> dict[str, dict[str, str]]:

@@ -1,5 +1,6 @@
 """Listening on a port until told to stop."""
 
+import asyncio
 import gc
 import os
 import socket
@@ -54,5 +55,5 @@ class Server(uvicorn.Server):
         self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._services.closing = True
+        await asyncio.to_thread(self._services.close)
         await super().shutdown(sockets)

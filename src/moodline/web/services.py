@@ -1,24 +1,41 @@
 """What a running server's routes share."""
 
-from dataclasses import dataclass, field
+from contextlib import suppress
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Request
 
+from moodline.engines.engine import Engine
+from moodline.errors import NotFoundError
+from moodline.store import Collection, Store
 from moodline.web.address import Address
 from moodline.web.batching import LargeWork
 from moodline.web.bodies import BoundedRoute, Refusal
 from moodline.web.engines import Engines
+from moodline.web.jobs import Jobs
 from moodline.web.keys import Keys
+from moodline.web.rooms import Rooms
 
 
-@dataclass
 class Services:
-    address: Address
-    keys: Keys
-    engines: Engines
-    large_work: LargeWork = field(default_factory=LargeWork)
-    closing: bool = False
+    def __init__(self, address: Address, keys: Keys, engines: Engines, store: Store) -> None:
+        self.address, self.keys, self.engines, self.store = address, keys, engines, store
+        self.large_work, self.jobs, self.rooms = LargeWork(), Jobs(), Rooms(store, engines)
+        self.closing = False
+
+    def engine_for(self, collection: str | None, asked: str | None) -> Engine:
+        """The engine that was asked for, or else the one that the collection's posts had."""
+        if collection and asked is None:
+            with suppress(NotFoundError):
+                asked = self.engines.continuing(self.store.collection(collection).info().engines)
+        return self.engines.get(asked)
+
+    def close(self) -> None:
+        """End the streams and the jobs, which would otherwise hold the server open."""
+        self.closing = True
+        for room in self.rooms.all():
+            room.is_shut_down = True
+        self.jobs.stop(self.jobs.all())
 
 
 async def _services(request: Request) -> Services:
@@ -27,6 +44,13 @@ async def _services(request: Request) -> Services:
 
 
 Shared = Annotated[Services, Depends(_services)]
+
+
+def _collection(name: str, services: Shared) -> Collection:
+    return services.store.collection(name)
+
+
+Named = Annotated[Collection, Depends(_collection)]
 _REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": Refusal, "description": meaning}
     for status, meaning in {

@@ -6,19 +6,20 @@ from dataclasses import dataclass, fields, make_dataclass
 from functools import lru_cache
 from typing import Any, Self
 
-import msgspec
 from fastapi import Request, Response
 from pydantic import ConfigDict, Field, StrictBool, ValidationError, model_validator
 from starlette.exceptions import HTTPException
 
 from moodline.analysis import Analysis
+from moodline.api import analyze_batch
 from moodline.emotionml.vocabularies import MEDIA_TYPE
-from moodline.labels import NEUTRAL, SENTIMENTS
 from moodline.palette import colours_of, icon_of
 from moodline.sinks.emotionml import as_emotionml
 from moodline.web import limits
 from moodline.web.bodies import Body, Reply, invalid, raw_body
 from moodline.web.engines import Asked
+from moodline.web.palette import choices_of
+from moodline.web.selection import Name
 from moodline.web.services import Services, Shared, router_for
 
 router = router_for("Texts")
@@ -120,6 +121,8 @@ def _wants_emotionml(accept: str) -> bool:
 
 class Draft(Body):
     text: str = Field(max_length=limits.LONGEST_DRAFT)
+    engine: Name | None = None
+    collection: Name | None = Field(None, description="Use the engine of this forum's posts.")
 
 
 @dataclass
@@ -139,12 +142,10 @@ class Suggestion:
 
 
 @router.post("/suggest", response_model=Suggestion)
-async def suggest(draft: Draft, services: Shared) -> Reply:
+def suggest(draft: Draft, services: Shared) -> Reply:
     """The emotion to suggest for a forum post, and those that its writer can choose instead."""
-    engines = services.engines
-    found = msgspec.json.decode(await engines.batcher(Asked(engines.default)).submit(draft.text))
-    own = engines.get().labels
-    labels = (*own, NEUTRAL) if own else SENTIMENTS
-    colours = colours_of(labels)
+    engine = services.engine_for(draft.collection, draft.engine)
+    found = analyze_batch(engine, [draft.text])[0]
+    colours = colours_of(labels := choices_of(engine.labels))
     choices = [Choice(label, icon_of(label), colours[label]) for label in labels]
-    return Reply(Suggestion(found["emotion"] or found["sentiment"], found["surety"], choices))
+    return Reply(Suggestion(found.emotion or found.sentiment, found.surety, choices))

@@ -8,13 +8,12 @@ from pydantic import Field
 from starlette.exceptions import HTTPException
 
 import moodline
-from moodline.labels import NEUTRAL, SENTIMENTS
 from moodline.palette import OTHER_ICON
 from moodline.web import limits
 from moodline.web.bodies import Body, Refusal, Reply
 from moodline.web.guard import cookie_name
 from moodline.web.keys import OPERATOR, Key, Role
-from moodline.web.palette import Palette, palette_of
+from moodline.web.palette import Palette, choices_of, palette_of
 from moodline.web.services import Shared, router_for
 
 router = router_for("Server")
@@ -33,6 +32,7 @@ class Health:
 )
 def health(services: Shared) -> Reply:
     """Whether the server is up and its database answers."""
+    services.store.check()
     return Reply(Health("ok", moodline.__version__))
 
 
@@ -65,7 +65,7 @@ async def describe_server(services: Shared) -> Reply:
             moodline.__version__,
             engines.default,
             [OfferedEngine(name, engines.about(name)) for name in engines.names],
-            [*labels, NEUTRAL] if labels else list(SENTIMENTS),
+            list(choices_of(labels)),
             OTHER_ICON,
             services.address.local_only,
             keys.sign(Key(Role.SUGGEST)) if keys.token else None,
