@@ -12,13 +12,13 @@ from queue import Empty, Queue
 from urllib.parse import parse_qs, unquote, urlsplit
 
 import pytest
-from moodline.store import Store
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
 import moodline
 from moodline.collecting.pipeline import collect
 from moodline.sources import services
+from moodline.store import Store
 
 TOKEN = "s3cret-t0ken"
 HANG_UP = object()
@@ -362,6 +362,10 @@ class Twitch(_Service):
 
     scheme = "irc"
 
+    def __init__(self, tls=None):
+        super().__init__()
+        self._tls, self.scheme = tls, "ircs" if tls else "irc"
+
     def _listen(self):
         service = self
 
@@ -387,4 +391,6 @@ class Twitch(_Service):
 
         server = socketserver.ThreadingTCPServer(("127.0.0.1", 0), Handler)
         server.daemon_threads = True
+        if self._tls:
+            server.socket = self._tls.wrap_socket(server.socket, server_side=True)
         return server

@@ -2,12 +2,12 @@
 import shutil
 import signal
 import socket
+import ssl
 import subprocess
 from pathlib import Path
 
 import pytest
 from conftest import COMMAND
-from moodline.store import Store
 from services import (  # noqa: F401
     HANG_UP,
     TOKEN,
@@ -23,6 +23,7 @@ from services import (  # noqa: F401
 
 from moodline.errors import InputError, ServiceError
 from moodline.sources.networks import network_feed
+from moodline.store import Store
 
 pytestmark = pytest.mark.usefixtures("offline")
 NGIRCD = shutil.which("ngircd") or shutil.which("ngircd", path="/usr/sbin")
@@ -126,6 +127,22 @@ def test_a_channel_cannot_carry_a_command_and_a_password_stays_with_its_server(
     twitch.send(said("m1", "hello"))
     assert gather(network_feed("irc", "live", "chan", 1, server=twitch.url), collection).stored
     assert TOKEN not in str(twitch.requests)
+
+
+@pytest.mark.skipif(not shutil.which("openssl"), reason="openssl is not installed")
+def test_tls_is_spoken_and_its_certificate_checked(collection, monkeypatch):
+    request = "req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command = ["openssl", *request.split(), "-keyout", "key.pem", "-out", "cert.pem"]
+    subprocess.run(command, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain("cert.pem", "key.pem")
+    with Twitch(tls) as server:
+        monkeypatch.setenv("MOODLINE_TWITCH_URL", server.url)
+        server.send(said("m1", "hello"))
+        with pytest.raises(ServiceError, match="CERTIFICATE_VERIFY_FAILED"):
+            gather(network_feed("twitch", "live", "chan", 1), collection)
+        monkeypatch.setenv("SSL_CERT_FILE", "cert.pem")
+        assert gather(network_feed("twitch", "live", "chan", 1), collection).stored == 1
 
 
 def test_lines_are_stored_while_standard_input_is_open_and_ctrl_c_ends_cleanly():

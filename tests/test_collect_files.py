@@ -33,7 +33,7 @@ TEN = datetime(2026, 1, 25, 10, tzinfo=UTC)
 ZOOM = """23:59:05 From Ready to Go to Everyone:
 \tGreat news
 \tsecond line
-23:59:30 From  Ravi  To  Asha(Direct Message):
+23:59:30 From  Dr: Ravi  To  Asha(Direct Message):
 \tthe secret
 23:59:31 From Ravi to Asha (Privately) : say this to Everyone:
 23:59:40 From Ravi to Everyone:
@@ -237,6 +237,11 @@ def test_a_zoom_chat_gives_public_words_only_with_the_meetings_date(collection, 
 )
 def test_zooms_other_layouts(name, chat):
     assert [(p.author, p.text, p.time) for p in posts(chat, name)] == [("Asha", "Good", TEN)]
+
+
+def test_a_zoom_chat_in_an_unknown_language_is_not_read_as_lines():
+    with pytest.raises(InputError, match="cannot tell who this message is for"):
+        feed("10:00:00 Od Asha do Ravi:\n\tthe secret\n", "chat.txt")
 
 
 def test_a_later_item_in_a_batch_overrules_an_earlier_one(collection):

@@ -65,10 +65,22 @@ def test_later_runs_leave_no_gap_through_limits_and_faults(mastodon):
     assert invoke(*command, "--cap", 5) == "mastodon: 5 stored.\n"
     mastodon.statuses += map(status, range(51, 96))
     reset = {"X-RateLimit-Reset": datetime.now(UTC).isoformat()}
-    mastodon.faults = [(429, {"error": "Too many requests"}, reset), None, HANG_UP, (503, b"")]
+    mastodon.faults = [
+        None,
+        (429, {"error": "Too many requests"}, reset),
+        None,
+        HANG_UP,
+        (503, b""),
+    ]
     assert invoke(*command) == "mastodon: 90 stored.\n"
     assert invoke(*command) == "mastodon: 0 stored.\n"
-    assert {path for path, _ in mastodon.requests} == {"/api/v1/timelines/tag/बारिश"}
+    assert mastodon.asked("/timelines/tag/बारिश")[-1]["since_id"] == "95"
+
+
+def test_a_feed_that_may_be_turned_off_is_explained(mastodon, collection):
+    mastodon.statuses, news = [], []
+    gather(network_feed("mastodon", "hashtag", "rain"), collection, tell=news.append)
+    assert "turned its feeds off" in news[0]
 
 
 def test_following_is_paged_without_going_where_the_link_points(mastodon, collection):
@@ -115,7 +127,10 @@ def test_the_stream_follows_edits_and_deletions_and_fills_its_gaps(mastodon, col
 
 def test_words_are_picked_from_the_public_stream(mastodon, collection):
     mastodon.send(
-        *(("update", status(n, text)) for n, text in enumerate(["train", "Rain", "雨だ :)"]))
+        *(
+            ("update", status(n, text))
+            for n, text in enumerate(["train", "Rain", "so glad it is 雨 again"])
+        )
     )
     gather(network_feed("mastodon", "live", "rain, 雨", 2), collection)
-    assert held(collection)[0] == "Rain"
+    assert held(collection) == ["Rain", "so glad it is 雨 again"]

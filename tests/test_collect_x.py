@@ -166,6 +166,7 @@ def test_the_command_takes_own_cities_a_circle_seeds_and_the_archive(x):
         ("search", "a" * 600, "limit is 512"),
         ("near", "28.6,77.2,41", "up to 40 km"),
         ("near", "128.6,77.2,5", "LATITUDE,LONGITUDE,KM"),
+        ("cities", "pune, Paris", "'Paris' is not one of the cities"),
         ("hashtag", "rain", "Choose from user, search"),
     ],
 )
@@ -176,7 +177,10 @@ def test_bad_values_are_refused_before_any_request(x, kind, value, message):
 
 
 def test_the_stream_reconnects_follows_edits_and_removes_only_its_own_rule(x, collection):
-    x.rules = [{"id": "9", "value": "someone else's"}]
+    x.rules = [
+        {"id": "9", "value": "someone else's"},
+        {"id": "8", "value": "old", "tag": "moodline"},
+    ]
     x.faults = [None, None, (503, {})]
     with gathering(network_feed("x", "live", "rain"), collection):
         x.send(tweet(1, "Lovely rian"), tweet(2, rule="9"), HANG_UP)

@@ -51,6 +51,16 @@ INDIAN_CITIES = (
 )
 
 
+def chosen_cities(names: str) -> list[City]:
+    """Those of ours that a list such as "Pune, Agra" names. An empty list means all."""
+    known = {city.name.casefold(): city for city in INDIAN_CITIES}
+    wanted = [name.strip() for name in names.split(",") if name.strip()] or known
+    if unknown := [name for name in wanted if name.casefold() not in known]:
+        choices = ", ".join(city.name for city in INDIAN_CITIES)
+        raise InputError(f"{unknown[0]!r} is not one of the cities: {choices}.")
+    return [known[name] for name in dict.fromkeys(map(str.casefold, wanted))]
+
+
 def read_cities(source: Source) -> list[City]:
     """A table of names with an area or a radius. Coordinates are looked up if it has none."""
     table = read_table(source, _NAME)

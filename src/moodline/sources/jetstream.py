@@ -1,6 +1,7 @@
 """Bluesky's posts as they are made, from Jetstream."""
 
 import json
+import logging
 import time
 from collections import defaultdict
 from collections.abc import Iterator
@@ -21,6 +22,8 @@ _OVERLAP_MICROSECONDS = 5_000_000
 _EVENTS_AT_ONCE = 500
 _SECONDS_BETWEEN_BOOKMARKS = 5
 _PROFILES_KEPT = 200_000
+
+logging.getLogger("websockets.client").setLevel(logging.CRITICAL)  # We report lost connections.
 
 
 class _Commit(Struct):
@@ -55,7 +58,7 @@ class _Stream:
         self._api, self._is_wanted = Api(run), services.any_of(words)
         self._key = f"bluesky live {words}"
         self._cursor = int(run.bookmark(self._key) or 0)
-        self._profiles: dict[str, Profile | None] = {}
+        self._profiles: dict[str, Profile] = {}
         self._names: dict[str, set[str]] = defaultdict(set)  # Under which each DID has posts held.
         for post in run.held(BLUESKY):
             self._names[post.id.removeprefix("at://").partition("/")[0]].add(post.author or "")
@@ -65,7 +68,7 @@ class _Stream:
         if self._cursor:
             url += f"&cursor={self._cursor - _OVERLAP_MICROSECONDS}"
         try:
-            with connect(url, open_timeout=services.TIMEOUT_SECONDS, close_timeout=1) as socket:
+            with connect(url, close_timeout=1, max_queue=_EVENTS_AT_ONCE) as socket:
                 marked = time.monotonic()
                 while True:
                     items = list(self._items(_waiting_events(socket)))
@@ -82,7 +85,7 @@ class _Stream:
         if len(self._profiles) > _PROFILES_KEPT:
             self._profiles.clear()
         writers = {event.did for event in events if self._is_wanted_post(event.commit)}
-        unknown = [did for did in writers if self._profiles.get(did) is None]
+        unknown = [did for did in writers if did not in self._profiles]
         self._profiles.update((one.did, one) for one in self._api.profiles(unknown))
         for event in events:
             if changes := list(self._changes(event)):
@@ -99,9 +102,8 @@ class _Stream:
         did, commit = event.did, event.commit
         record = commit.record if commit else None
         if commit is None or commit.collection == _PROFILES:
-            if record and did in self._profiles:
-                labels = record.labels.values if record.labels else []
-                self._profiles[did] = Profile(did, labels=labels) if hides(labels) else None
+            if record and (known := self._profiles.get(did)):
+                known.labels = record.labels.values if record.labels else []
             if event.account.get("active") is False or (record and record.is_hidden):
                 yield from (Withdrawn(BLUESKY, name) for name in self._names.pop(did, ()))
             return

@@ -17,8 +17,8 @@ from mastodon.errors import MastodonWarning
 from moodline.errors import ServiceError
 from moodline.post import Post
 from moodline.sources import services
-from moodline.sources.feed import Deleted, Dropped, Edited, Feed, Item, Run
-from moodline.sources.paging import Fetched, Listing, read_listings
+from moodline.sources.feed import Bookmark, Deleted, Dropped, Edited, Feed, Item, Run
+from moodline.sources.paging import NOTHING_READ, Fetched, Listing, read_listings
 from moodline.sources.services import Groups, PassingError, RefusedError, patiently
 from moodline.sources.sessions import Session
 from moodline.sources.times import stated_time
@@ -152,7 +152,10 @@ def listed_feed(kind: str, value: str, cap: int, given_server: str | None) -> Fe
             listings = [server.listing("account_statuses", one, True) for one in followed]
             if not listings:
                 run.tell(f"{value} follows no one, or does not show whom.")
-        return read_listings(listings, cap, run)
+        for group in read_listings(listings, cap, run):
+            if kind == "hashtag" and group == [Bookmark(listings[0].key, NOTHING_READ)]:
+                run.tell(f"{server.host} has no post with #{value}, or has turned its feeds off.")
+            yield group
 
     return Feed(f"{'#' * (kind == 'hashtag')}{value} on {server.host}", read)
 

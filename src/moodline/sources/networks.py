@@ -134,7 +134,7 @@ def _x_feed(
     cities: "Sequence[City] | None",
 ) -> Feed:
     from moodline.sources import x, x_queries
-    from moodline.sources.cities import INDIAN_CITIES
+    from moodline.sources.cities import chosen_cities
 
     match kind:
         case "user":
@@ -146,7 +146,7 @@ def _x_feed(
         case "near":
             return x.search_feed(f"Near {value}", [x_queries.near_query(value, words)], cap, since)
         case "cities":
-            queries = [x_queries.city_query(city, words) for city in cities or INDIAN_CITIES]
+            queries = [x_queries.city_query(city, words) for city in cities or chosen_cities(value)]
             return x.search_feed("The cities", queries, cap, since)
     return x.search_feed(value, [x_queries.Query(x_queries.search_query(value))], cap, since)
 

@@ -8,6 +8,8 @@ from typing import NamedTuple
 from moodline.sources.feed import Bookmark, Item, Run
 from moodline.sources.services import Groups, RefusedError, patiently
 
+NOTHING_READ = "[null, []]"
+
 
 class Fetched(NamedTuple):
     """One page. `newest` marks its first post; `onward` leads to the next page, if there is one."""
@@ -63,7 +65,7 @@ class _Progress:
 
     def __init__(self, listing: Listing, run: Run) -> None:
         self._listing, self._run = listing, run
-        self._newest, earlier = json.loads(run.bookmark(listing.key) or "[null, []]")
+        self._newest, earlier = json.loads(run.bookmark(listing.key) or NOTHING_READ)
         self.stretches: list[list[str | None]] = [[None, self._newest], *earlier]
         self._is_at_top, self._followed = True, set[str | None]()
 

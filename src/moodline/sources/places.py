@@ -19,6 +19,7 @@ _DEGREES = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _PAIR = re.compile(r"[(\[]?(-?\d+\.\d+)[,; ] *(-?\d+\.\d+)[)\]]?")
+_ACCENTS, _WORD = re.compile("[\u0300-\u036f]"), re.compile(r"[^\W\d_]+")
 _LONGEST_NAME = 120
 # A name that several towns share means the largest only if that is clearly the largest.
 _CLEAR_LEAD = 1.5
@@ -145,8 +146,8 @@ def _towns(name: str) -> list[_Town]:
 def _key(name: str) -> str:
     """Without accents, full stops, letter case, postcodes or emoji."""
     if not name.isascii():
-        name = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
-    return " ".join(re.findall(r"[^\W\d_]+", name.casefold().replace(".", "")))
+        name = _ACCENTS.sub("", unicodedata.normalize("NFKD", name))
+    return " ".join(_WORD.findall(name.casefold().replace(".", "")))
 
 
 @cache

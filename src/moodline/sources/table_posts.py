@@ -58,12 +58,13 @@ class _Layout:
             is_named = getattr(options, role, None) is not None
             return chosen(role, options, table.columns if is_named else free, table.name)
 
-        roles = ("author", "place", "region", "country", "latitude", "longitude", "point", "id")
+        roles = ("author", "place", "latitude", "longitude", "point", "id")
         self._text, self._column = text, {role: next(iter(found(role)), None) for role in roles}
         if None in (self._column["latitude"], self._column["longitude"]):
             if options.latitude or options.longitude:
                 raise InputError(f"{table.name} needs a latitude and a longitude column.")
             self._column |= {"latitude": None, "longitude": None}
+        self._wider = [name for role in ("region", "country") for name in found(role)[:1]]
         clock = next(iter(found("clock")), None)
         self._times = [TimeColumn(name, clock, options) for name in found("time")]
         self._time: TimeColumn | None = None
@@ -75,7 +76,7 @@ class _Layout:
             return
         for batch in table.batches:
             for number, record in zip(batch.numbers, batch.records, strict=True):
-                self._coordinates(table, number, record)
+                self._point(table, number, record)
                 for column in self._times:
                     column.survey(number, record)
         self._time = next((column for column in self._times if column.settle(table)), None)
@@ -105,10 +106,11 @@ class _Layout:
                 scope = None if author and moment and moment.time() != time() else file
                 anchor = None if own_id or written else opening
                 key = ids.of(scope, anchor, own_id, author, written, text, may_repeat=not own_id)
-                place, point = self._whereabouts(table, number, record)
+                as_written = self._name(record, "place")
+                place, point = self._place(record, as_written, self._point(table, number, record))
                 fields = {name: cell for name in others if (cell := _as_text(record.get(name)))}
-                if place and place != (as_written := self._name(record, "place")):
-                    fields["place_as_written"] = as_written or ""
+                if place and as_written and place != as_written:
+                    fields["place_as_written"] = as_written
                 latitude, longitude = point or (None, None)
                 items.append(
                     Post(FILE, key, text, author, moment, place, latitude, longitude, None, fields)
@@ -119,30 +121,32 @@ class _Layout:
         """An export's author or place can be an object, with the name inside."""
         if (column := self._column[role]) is None:
             return None
-        cell = record.get(column)
+        if type(cell := record.get(column)) is str:
+            return cell.strip() or None
         if isinstance(cell, dict):
             inner = candidates("author", list(cell)) or ["id"]
             cell = cell.get(inner[0])
         return _as_text(cell).strip() or None
 
-    def _whereabouts(
-        self, table: Table, number: int, record: Record
+    def _place(
+        self, record: Record, place: str | None, point: Point | None
     ) -> tuple[str | None, Point | None]:
-        point = self._coordinates(table, number, record)
-        if point is None and (pair := self._name(record, "point")):
-            point = point_written(pair)
-        if is_missing(place := self._name(record, "place")):
+        if place is None or is_missing(place):
             return None, point
-        if point is None:
-            names = (place, self._name(record, "region"), self._name(record, "country"))
-            whole = ", ".join(str(name) for name in names if not is_missing(name))
-            return town_named(whole) or (place, None)
-        return place, point
+        if point:
+            return place, point
+        wider = [str(record[name]) for name in self._wider if not is_missing(record.get(name))]
+        return town_named(", ".join([place, *wider])) or (place, None)
+
+    def _point(self, table: Table, number: int, record: Record) -> Point | None:
+        if self._column["latitude"]:
+            return self._coordinates(table, number, record)
+        return point_written(pair) if (pair := self._name(record, "point")) else None
 
     def _coordinates(self, table: Table, number: int, record: Record) -> Point | None:
         found = []
         for role, limit in _LIMITS.items():
-            if (column := self._column[role]) is None or is_missing(cell := record.get(column)):
+            if is_missing(cell := record.get(column := str(self._column[role]))):
                 return None
             if (value := degrees(cell, limit)) is None:
                 raise InputError(

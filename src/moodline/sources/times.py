@@ -92,8 +92,10 @@ def _placed(moment: datetime, zone: tzinfo) -> datetime | None:
 def _unmistakable(text: str) -> datetime | None:
     """ISO 8601, and counts since an epoch, whose size tells their unit."""
     if text[4:5] == "-" and (len(text) == 10 or text[13:14] == ":"):
-        with suppress(ValueError):
+        try:
             return datetime.fromisoformat(text)
+        except ValueError:
+            return None
     if compact := _COMPACT.fullmatch(text):
         with suppress(ValueError):
             day, clock, offset = compact.groups("")

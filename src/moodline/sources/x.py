@@ -102,39 +102,7 @@ def live_feed(words: str, cap: int | None) -> Feed:
     _check_length(rule, _LONGEST_RULE)
 
     def read(run: Run) -> Groups:
-        own = _add_rule(client, rule, run)
-        left = cap
-
-        def listen(put: Callable[[list[Item]], None]) -> None:
-            def on_data(line: bytes) -> None:
-                nonlocal left
-                message = _stream_message(line)
-                if "data" not in message:
-                    return
-                left -= 1  # A post that matches someone else's rule is paid for too.
-                matched = {one.get("id") for one in message.get("matching_rules") or [own]}
-                put(_fetched(message).items if own["id"] in matched else [])
-                if not left:
-                    stream.disconnect()
-
-            stream = _client(tweepy.StreamingClient)
-            stream.on_data, stream.on_exception = on_data, _raise
-            stream.on_connect = stream.on_keep_alive = lambda: put([])
-            stream.on_closed = stream.on_connection_error = lambda *_: stream.disconnect()
-            stream.filter(**_FIELDS)
-            if not left:
-                raise _CapReachedError
-
-        try:
-            yield from services.reconnecting(partial(services.pushed, listen, run), "X", run)
-        except _CapReachedError:
-            return
-        finally:
-            if own.get("tag") == _RULE_TAG:
-                try:
-                    _reply(client.delete_rules, ids=own["id"])
-                except ServiceError as error:
-                    run.tell(f"The rule {rule!r} is still set on X. {error}")
+        return _Stream(client, rule, cap, run).groups()
 
     return Feed(f"{words} live on X", read, live=True, notes=[_price(cap, users=cap)])
 
@@ -143,30 +111,65 @@ class _CapReachedError(Exception):
     pass
 
 
-def _raise(error: Exception) -> None:
-    raise error
+class _Stream:
+    """Rules stay on X, so those of a run that was killed are still there. Being let in shows
+    that no other run is using them, since an app has one connection.
+    """
 
+    def __init__(self, client: Any, rule: str, cap: int, run: Run) -> None:
+        self._client, self._rule, self._left, self._run = client, rule, cap, run
 
-def _stream_message(line: bytes) -> dict[str, Any]:
-    try:
-        return dict(json.loads(line))
-    except (ValueError, TypeError):
-        raise PassingError("X's stream was cut short.") from None
+    def groups(self) -> Groups:
+        rules = patiently(partial(_reply, self._client.get_rules), self._run).get("data") or []
+        others = [one for one in rules if one["value"] != self._rule]
+        if count := sum(one.get("tag") != _RULE_TAG for one in others):
+            self._run.tell(f"Other rules set on X: {count}. Their posts count towards the cap.")
+        found = next((one for one in rules if one not in others), None)
+        own, is_in = found or self._added(), False
+        connect = partial(services.pushed, partial(self._listen, own["id"]), self._run)
+        try:
+            for group in services.reconnecting(connect, "X", self._run):
+                if not is_in:
+                    is_in = True
+                    self._delete_ours(others)
+                yield group
+        except _CapReachedError:
+            return
+        finally:
+            self._delete_ours([own] if is_in or not found else [])
 
+    def _added(self) -> dict[str, Any]:
+        rule = tweepy.StreamRule(self._rule, _RULE_TAG)
+        reply = patiently(partial(_reply, self._client.add_rules, add=rule), self._run)
+        if not reply.get("data"):
+            raise ServiceError(f"X refused the rule {self._rule!r}: {_detail(reply)}")
+        return {"tag": _RULE_TAG, **reply["data"][0]}
 
-def _add_rule(client: Any, rule: str, run: Run) -> dict[str, Any]:
-    """Rules stay on X, so one left by a run that was killed is taken over."""
-    rules = patiently(partial(_reply, client.get_rules), run).get("data") or []
-    if others := sum(one["value"] != rule for one in rules):
-        run.tell(f"Other rules set on X: {others}. Their posts count towards the cap, unstored.")
-    if same := [one for one in rules if one["value"] == rule]:
-        return dict(same[0])
-    reply = patiently(
-        partial(_reply, client.add_rules, add=tweepy.StreamRule(rule, _RULE_TAG)), run
-    )
-    if not reply.get("data"):
-        raise ServiceError(f"X refused the rule {rule!r}: {_detail(reply)}")
-    return {"tag": _RULE_TAG, **reply["data"][0]}
+    def _delete_ours(self, rules: list[dict[str, Any]]) -> None:
+        if ids := [rule["id"] for rule in rules if rule.get("tag") == _RULE_TAG]:
+            try:
+                _reply(self._client.delete_rules, ids=ids)
+            except ServiceError as error:
+                self._run.tell(f"A rule stays on X until the next live run. {error}")
+
+    def _listen(self, rule_id: str, put: Callable[[list[Item]], None]) -> None:
+        def on_data(line: bytes) -> None:
+            message = _reply(partial(json.loads, line))
+            if "data" in message:
+                matched = [one.get("id") for one in message.get("matching_rules", [])]
+                put(_fetched(message).items if rule_id in matched or not matched else [])
+                self._left -= 1  # A post that matches another rule is paid for too.
+            if not self._left:
+                raise _CapReachedError
+
+        def on_exception(error: Exception) -> None:
+            raise error
+
+        stream = _client(tweepy.StreamingClient)
+        stream.on_data, stream.on_exception = on_data, on_exception
+        stream.on_connect = stream.on_keep_alive = lambda: put([])
+        stream.on_closed = stream.on_connection_error = lambda *_: stream.disconnect()
+        stream.filter(**_FIELDS)
 
 
 def _client(kind: Any) -> Any:

@@ -15,9 +15,14 @@ from moodline.sources.times import stated_time
 ZOOM = "zoom"
 _TO = r"\s(?:to|an|à|a|para|aan|naar)\s"
 _STAMP = r"(?:(?P<day>\d{4}-\d\d-\d\d) )?(?P<clock>\d\d?:\d\d:\d\d)"
-_SAVED = re.compile(
-    rf"{_STAMP}\s{{1,3}}(?:From|Von|De|Da|Van)\s(?P<people>.{{1,300}}?):(?:\s(?P<text>.*))?", re.S
-)
+# A name can hold a colon, so the endings that take in the most of the names come first.
+_SAVED = [
+    re.compile(
+        rf"{_STAMP}\s{{1,3}}(?:From|Von|De|Da|Van)\s(?P<people>.{{1,300}}?){end}(?P<text>.*)", re.S
+    )
+    for end in (r"\s:(?:\s|$)", r":\s*$", r":\s")
+]
+_ANY_HEADER = re.compile(rf"{_STAMP}\s.*[:：]\s*$")
 _RECORDED = re.compile(rf"{_STAMP}\t(?P<people>[^\t]{{1,300}}):\t(?P<text>.*)", re.S)
 _TO_ALL = re.compile(
     rf"(.*){_TO}\s?(?:Everyone|All panelists and attendees|Alle|Tout le monde|Todos|Tutti|Iedereen)"
@@ -25,7 +30,7 @@ _TO_ALL = re.compile(
     re.IGNORECASE,
 )
 _TO_SOME = re.compile(rf"{_TO}|\((?:direct message|privately)\)", re.IGNORECASE)
-_REACTION = re.compile(r'Reacted to ["“].*["”] with \S+|Removed a \S+ reaction from ["“].*', re.S)
+_REACTION = re.compile(r'Reacted to .* with [^ -~]+|Removed a \S+ reaction from ["“].*', re.S)
 _QUOTATION = re.compile(r'Replying to ["“].*?["”]:?[ \t]*(?:\n|$)', re.S)
 _MEETING_FOLDER = re.compile(r"(\d{4}-\d\d-\d\d) (\d\d)\.(\d\d)\.(\d\d)")
 _RECORDING_NAME = re.compile(r"GMT(\d{8}-\d{6})")
@@ -39,8 +44,11 @@ class _Message(NamedTuple):
 
 def zoom_feed(source: Source, zone: tzinfo) -> Feed | None:
     """None unless the file begins as a chat does."""
-    first = next((line.rstrip() for line in source.lines() if line.strip()), "")
-    if not (header := _header(first)):
+    lines = (line.rstrip() for line in source.lines() if line.strip())
+    first, second = next(lines, ""), next(lines, "")
+    # A chat in a language that we lack is refused below, not read as lines with its secrets.
+    header = _header(first) or (_ANY_HEADER.match(first) if second.startswith("\t") else None)
+    if not header:
         return None
     start, notes = _start(source, zone), []
     if start is None:
@@ -72,7 +80,7 @@ def zoom_feed(source: Source, zone: tzinfo) -> Feed | None:
 
 
 def _header(line: str) -> re.Match[str] | None:
-    return _RECORDED.fullmatch(line) or _SAVED.fullmatch(line)
+    return next(filter(None, (form.fullmatch(line) for form in (_RECORDED, *_SAVED))), None)
 
 
 def _messages(source: Source) -> Iterator[_Message]:
@@ -82,8 +90,8 @@ def _messages(source: Source) -> Iterator[_Message]:
         if header := _header(line):
             if message:
                 yield message
-            message = _Message(header, [header["text"] or ""])
-        elif re.match(rf"{_STAMP}\s.*:\s*$", line):
+            message = _Message(header, [header["text"]])
+        elif _ANY_HEADER.match(line):
             # Joined to the message above, a direct message would be taken for a public one.
             raise InputError(f"{source.name}, line {number}: cannot tell who this message is for.")
         elif message:
