@@ -73,7 +73,8 @@ def network_feed(
         raise InputError(f"The cap must be at least 1, not {cap}.")
     value = _checked(network, kind, " ".join(value.split()))
     if (missing := missing_secrets(network, kind)) and not (network == "irc" and server):
-        raise ServiceError(f"This needs {' and '.join(missing)} in the environment.")
+        other_way = ", or --server" * (network == "irc")
+        raise ServiceError(f"This needs {' and '.join(missing)} in the environment{other_way}.")
     with needs_extra("collect", f"Collecting from {network}"):
         if network == "x":
             feed = _x_feed(kind, value, cap, words, since, cities)

@@ -118,7 +118,9 @@ def _written_out(text: str, zone: tzinfo) -> Readings:
     if not any(days):
         return _NO_READING
     time_of_day = _time_of_day(clock, zone) if clock else time()
-    first, second = (day and _placed(datetime.combine(day, time_of_day), zone) for day in days)
+    first, second = (
+        _placed(datetime.combine(day, time_of_day), zone) if day else None for day in days
+    )
     return first, second
 
 

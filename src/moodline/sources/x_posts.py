@@ -94,6 +94,7 @@ class Page(Struct):
                 yield from (Deleted(X, version) for version in earlier)
             note, geo = tweet.note_tweet or tweet.note_post, tweet.geo or _Place()
             place = places.get(geo.place_id or "", geo)
+            latitude, longitude = _point(geo, place)
             name = tweet.author.username if tweet.author else users.get(tweet.author_id or "")
             yield Post(
                 X,
@@ -102,7 +103,8 @@ class Page(Struct):
                 name or author or tweet.author_id,
                 stated_time(tweet.created_at),
                 place.full_name,
-                *_point(geo, place),
+                latitude,
+                longitude,
                 tweet.lang,
             )
 
