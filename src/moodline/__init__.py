@@ -1,5 +1,6 @@
 """How people feel in what they write: emotions, intensity, sentiment and surety."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from moodline.analyses import Analyses
@@ -30,9 +31,9 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """`train` brings in scikit-learn, which analysing does without."""
-    if name != "train":
-        raise AttributeError(f"module 'moodline' has no attribute {name!r}")
-    from moodline.learning.training import train
-
-    return train
+    """`train` and `spark` bring in libraries that analysing does without."""
+    if name == "train":
+        return import_module("moodline.learning.training").train
+    if name == "spark":
+        return import_module("moodline.spark")
+    raise AttributeError(f"module 'moodline' has no attribute {name!r}")

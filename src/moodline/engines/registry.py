@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
@@ -56,6 +57,17 @@ _FOLDER_KINDS = {
 _HUB = Maker("hub:HubEngine", "train")
 _TRANSLATED = Maker("translated:TranslatedEngine")
 _WITH_WEIGHTS = ("rules", "hybrid")
+
+
+def installed_engines() -> list[str]:
+    """The names in `ENGINES` that this installation can load."""
+    has_rules = all(map(find_spec, ("spacy", "Stemmer")))
+    return [
+        name
+        for name in ENGINES
+        if (name != "multilingual" or (SHIPPED_WEIGHTS / name).exists())
+        and (has_rules or _maker_of(name)[0].extra != "rules")
+    ]
 
 
 def load(

@@ -23,14 +23,16 @@ _ENGLISH_WORDS = frozenset(
      "don't", "been", "would", "there", "how", "our", "she", "his")
 )  # fmt: skip
 _WORD = re.compile(r"https?://\S+|[@#]\w+|((?:[^\W\d_]|[\u0900-\u0963])+)")
+_STRETCH = re.compile(r"([a-vx-z])\1{2,}")
 _OTHER_LETTER = re.compile("[\u00c0-\u1fff\u3040-\ud7af]")
 _LATIN_LETTER = re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff\U0001d400-\U0001d7ff\uff21-\uff5a]")
 _USUAL_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh", "sr-ME": "sr", "sco": ENGLISH}
 _USUAL_CODES |= {"arz": "ar", "wuu": "zh", "yue": "zh"}
 _SAMPLE_CHARACTERS, _POST_WORDS = 2000, 60
 _FEWEST_OTHER_LETTERS = 2
-_FEWEST_WORDS_IF_BOTH_AGREE, _FEWEST_WORDS = 2, 3
-_SURE = 0.8
+_FEW_WORDS = 4
+# Everyday English posts use these, but the detectors know them from other languages.
+_SAYS_NOTHING = frozenset(("", "im", "af", "ur", "rt", "user", "url", "http"))
 
 
 KNOWN_LANGUAGES = frozenset(map("".join, product(ascii_lowercase, repeat=2)))
@@ -45,7 +47,8 @@ def language_of(text: str) -> str | None:
     has_english = len(chunks) <= _POST_WORDS and not _ENGLISH_WORDS.isdisjoint(chunks)
     if has_english and (sample.isascii() or not _OTHER_LETTER.search(sample)):
         return ENGLISH
-    words = list(filter(None, _WORD.findall(sample.lower())))
+    found = _WORD.findall(_STRETCH.sub(r"\1", sample.lower()))
+    words = [word for word in found if word not in _SAYS_NOTHING]
     letters = "".join(words)
     others = "" if letters.isascii() else _LATIN_LETTER.sub("", letters)
     # Faces such as ಠ_ಠ borrow a letter or so from another script.
@@ -54,19 +57,22 @@ def language_of(text: str) -> str | None:
     if other_script:
         guess = _cld2(plain, best_effort=True)
         # fastText often takes Chinese for Japanese, which CLD2 tells apart by their letters.
-        return guess if guess in ("zh", "ja") else _judged(plain, sure=0.5) or guess
-    if len(words) < _FEWEST_WORDS_IF_BOTH_AGREE or _cld2(plain) == ENGLISH:
+        return guess if guess in ("zh", "ja") else _judged(plain, guess, sure=0.5) or guess
+    if len(words) < 2 or (sure_guess := _cld2(plain)) == ENGLISH:
         return ENGLISH
-    if len(words) < _FEWEST_WORDS:
-        return _judged(plain, sure=math.inf) or ENGLISH
-    return _judged(plain, _SURE) or _cld2(plain) or ENGLISH
+    guess = sure_guess or _cld2(plain, best_effort=True)
+    if len(words) > _FEW_WORDS or not plain.isascii():
+        return _judged(plain, guess, sure=0.8) or sure_guess or ENGLISH
+    if guess == ENGLISH:
+        return ENGLISH
+    return _judged(plain, guess, sure=0.95 if len(words) > 2 else math.inf, least=0.6) or ENGLISH
 
 
-def _judged(text: str, sure: float) -> str | None:
-    """fastText's language, if its score reaches `sure` or CLD2's best guess is the same."""
+def _judged(text: str, guess: str | None, sure: float, least: float = 0) -> str | None:
+    """fastText's language, if its score is `sure`, or `least` where CLD2's `guess` is the same."""
     found = _fast_text()(text)[0]
     code = _usual(found["lang"])
-    return code if found["score"] >= sure or code == _cld2(text, best_effort=True) else None
+    return code if found["score"] >= (least if code == guess else sure) else None
 
 
 def _cld2(text: str, best_effort: bool = False) -> str | None:
