@@ -14,6 +14,7 @@ import moodline
 from moodline.emotionml.reader import read_emotions
 from moodline.engines.model_folder import SHIPPED_WEIGHTS
 from moodline.errors import EngineError, InputError
+from moodline.labels import EMOTIONS
 from moodline.web import limits
 from moodline.web.batching import Batcher, LargeWork
 from moodline.web.bodies import Busy
@@ -135,7 +136,9 @@ def test_chosen_engines_are_the_only_ones_and_a_folder_goes_by_its_name():
     (folder / "model.json").write_text(json.dumps(settings))
     engines = Engines(["model", "fast"])
     assert (engines.names, engines.get().name) == (["mine", "fast"], "mine")
-    assert engines.continuing(["fast"]) == "fast"
+    assert [engines.continuing([used], EMOTIONS) for used in ("fast", "svm")] == ["fast", "mine"]
+    with pytest.raises(EngineError, match="labels of tickets"):
+        engines.continuing(["tickets"], ["urgent", "calm"])
     for name in ("model", "neural", "hf:some/model"):
         with pytest.raises(EngineError, match=r"Choose mine, fast\."):
             engines.offered(name)
@@ -148,7 +151,7 @@ def test_a_lexicon_goes_only_to_the_engines_that_read_one():
     assert engines.analyses(Asked("fast"), ["so scary"])[0].emotion == "fear"
 
 
-def test_what_arrives_during_a_batch_is_the_next_batch_up_to_a_limit():
+def test_what_arrives_during_a_batch_is_the_next_batch_and_fails_alone():
     batches, running, release = [], threading.Event(), threading.Event()
 
     def work(items):
@@ -159,19 +162,19 @@ def test_what_arrives_during_a_batch_is_the_next_batch_up_to_a_limit():
 
     async def scenario():
         batcher = Batcher(work)
-        failing = batcher.submit(0)
+        first = batcher.submit(1)
         await asyncio.to_thread(running.wait)
-        waiting = [batcher.submit(n) for n in range(1, limits.MOST_WAITING_TEXTS + 1)]
+        waiting = [batcher.submit(n) for n in range(limits.MOST_WAITING_TEXTS)]
         try:
             with pytest.raises(Busy, match="2,000 waiting texts"):
                 batcher.submit(1)
         finally:
             release.set()
         with pytest.raises(ZeroDivisionError):
-            await failing
-        return await asyncio.gather(*waiting)
+            await waiting[0]
+        return await asyncio.gather(first, *waiting[1:])
 
-    assert asyncio.run(scenario())[:4] == [1, 1 / 2, 1 / 3, 1 / 4]
+    assert asyncio.run(scenario())[:4] == [1, 1, 1 / 2, 1 / 3]
     assert batches[:2] == [1, 256]
 
 

@@ -178,10 +178,10 @@ def test_a_forum_keeps_tags_and_corrections(server, name, path):
 
 def test_ingest_counts_what_it_leaves_out(server, path):
     first = {"id": "1", "text": "I love it", "time": None, "place": "Bengaluru, India"}
-    added = ok(add(server, path, first, first, {"text": None}, {"text": "Я очень устал ждать"}))
+    added = ok(add(server, path, first, first, {"text": None}, {"text": "ฉันเหนื่อยมากกับการรอคอย"}))
     assert [added["counts"][n] for n in ("duplicates", "empty", "other_language")] == [1, 1, 1]
     (post,) = added["posts"]
-    assert (post["time"], round(post["latitude"])) == (None, 13)
+    assert (post["time"], post["place"], round(post["latitude"])) == (None, "Bengaluru", 13)
     assert ok(add(server, path, first))["posts"] == []
 
 
@@ -207,7 +207,7 @@ def test_the_live_feed_follows_another_process_and_resumes(server, database, nam
         assert texts(next(stream)[1]) == ["while away\n\ndata: \u2028"]
 
 
-def collect(server, path, **wish):
+def collect(server, path, /, **wish):
     return server.client.post(f"{path}/collect", json=wish)
 
 
@@ -220,7 +220,7 @@ def test_a_collection_starts_from_a_user_name(server, path):
         "person",
     )
     failed = server.finished(ok(collect(server, path, **wish, value="nobody.example")))
-    assert (failed["state"], "nobody" in failed["message"]) == ("failed", True)
+    assert (failed["state"], "not found" in failed["message"]) == ("failed", True)
     assert ok(server.client.get("/v1/jobs", params={"collection": job["collection"]}))["jobs"] == [
         failed,
         job,

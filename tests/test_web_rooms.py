@@ -1,5 +1,6 @@
 """Rooms, on a server that other devices could reach, and so the token and the keys too."""
 
+import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -265,7 +266,9 @@ def test_a_room_and_its_stream_resume_after_a_crash(tmp_path):
     ):
         ok(say(second, room, key, "after the drop"))
         assert heard(stream, 2)[0] == ["during the drop", "after the drop"]
-        second.process.terminate()
+        with events(second.client, f"{room.path}/events", **{"Last-Event-ID": "0"}) as whole:
+            assert heard(whole, 3)[0][0] == "before the drop"
+        second.process.send_signal(signal.SIGINT)
         assert "closed" not in [kind for kind, _, _ in stream]
         second.process.wait()
-        assert "lasting" not in second.log and "ERROR" not in second.log
+        assert second.log.endswith("Ctrl+C stops it.\n") and "lasting" not in second.log

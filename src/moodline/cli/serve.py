@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from moodline.cli import common
+from moodline.errors import InputError
 from moodline.extras import needs_extra
 
 if TYPE_CHECKING:
     from moodline.web.address import Address
 
 TOKEN_VARIABLE = "MOODLINE_TOKEN"
+_LONGEST_TOKEN = 500
 
 
 def serve(
@@ -63,14 +65,17 @@ def serve(
 
     origins = tuple(as_origin(origin, "--allow-origin") for origin in allow_origin or ())
     public_url = as_origin(public_url, "--public-url") if public_url else None
+    given = os.environ.get(TOKEN_VARIABLE, "").strip()
+    if not (given.isascii() and given.isprintable() and len(given) <= _LONGEST_TOKEN):
+        raise InputError(f"{TOKEN_VARIABLE} must be up to {_LONGEST_TOKEN} ASCII characters.")
     with bind(host, port) as listener:
         ip, port = listener.getsockname()[:2]
         address = Address(ip, port, public_url, origins)
-        given = os.environ.get(TOKEN_VARIABLE, "").strip()
         made = None if given or address.local_only else secrets.token_urlsafe(24)
         engines = Engines(engine or (), lexicon or ())
         with Store(db, create=True) as store:
             if demo:
+                typer.echo("Preparing the demo's invented posts…", err=True)
                 fill_demo(store, engines.get())
             services = Services(address, Keys(given or made), engines, store)
             Server(services, lambda: typer.echo(_welcome(address, made, store.name))).run(

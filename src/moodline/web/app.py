@@ -8,12 +8,14 @@ from fastapi.responses import FileResponse
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 import moodline
 from moodline import charts
-from moodline.web.bodies import REFUSED, refusal
+from moodline.errors import StoreError
+from moodline.web.bodies import REFUSED, BoundedRequest, refusal
 from moodline.web.guard import Guard
+from moodline.web.keys import OPERATOR
 from moodline.web.routes import (
     analyze,
     collecting,
@@ -51,13 +53,30 @@ def create_app(services: Services) -> ASGIApp:
         api.include_router(router)
     _describe_token(api)
     _add_pages(api)
-    app: ASGIApp = Guard(api, services.address, services.keys)
+    app: ASGIApp = Guard(_with_shortcut(api, services), services.address, services.keys)
     if origins := services.address.allowed_origins:
         app = CORSMiddleware(app, origins, ["*"], ["Authorization", "Last-Event-ID"])
     return app
 
 
-async def _refuse(_: Request, error: Exception) -> Response:
+def _with_shortcut(api: FastAPI, services: Services) -> ASGIApp:
+    """FastAPI's routing costs more than the fast engine does, so the busiest route skips it."""
+
+    async def app(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope.get("path") != "/v1/analyze" or scope["method"] != "POST":
+            return await api(scope, receive, send)
+        try:
+            reply = await analyze.analyze(BoundedRequest(scope, receive), services)
+        except REFUSED as error:
+            reply = refusal(error)
+        return await reply(scope, receive, send)
+
+    return app
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    if isinstance(error, StoreError) and request.scope.get("auth") != OPERATOR:
+        error = StoreError("The server's database is out of reach.")  # Its name is not for guests.
     return refusal(error)
 
 

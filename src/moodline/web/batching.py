@@ -1,11 +1,11 @@
 """Doing the work of concurrent requests together."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from typing import Generic, TypeVar
 
+from moodline.errors import MoodlineError
 from moodline.web import limits
 from moodline.web.bodies import Busy
 
@@ -45,6 +45,10 @@ class Batcher(Generic[Item, Result]):
             loop = asyncio.get_running_loop()
             results = await loop.run_in_executor(_THREADS, self._work, list(items))
         except Exception as error:
+            if len(batch) > 1 and not isinstance(error, MoodlineError):
+                # One text may be the cause, and must not fail the others.
+                for one in batch:
+                    await self._answer([one])
             for promise in promises:
                 if not promise.done():
                     promise.set_exception(error)
@@ -55,22 +59,17 @@ class Batcher(Generic[Item, Result]):
 
 
 class LargeWork:
-    """Long texts, many texts and reports run two at a time, beside the batches and not in them."""
+    """Long texts and many texts run two at a time, beside the batches and not in them."""
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(2, "moodline-large")
         self._admitted = 0
 
     async def run(self, work: Callable[[], Result]) -> Result:
-        with self._admission():
-            return await asyncio.get_running_loop().run_in_executor(self._threads, work)
-
-    @contextmanager
-    def _admission(self) -> Iterator[None]:
         if self._admitted >= limits.MOST_LARGE_REQUESTS:
             raise Busy(f"{limits.MOST_LARGE_REQUESTS} large requests at once")
         self._admitted += 1
         try:
-            yield
+            return await asyncio.get_running_loop().run_in_executor(self._threads, work)
         finally:
             self._admitted -= 1

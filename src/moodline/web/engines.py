@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from functools import partial
-from importlib.util import find_spec
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
@@ -10,12 +9,10 @@ from typing import NamedTuple
 from moodline.analyses import Analyses
 from moodline.api import analyze_batch
 from moodline.engines.engine import Engine
-from moodline.engines.registry import ENGINES, HUB_PREFIX, load
+from moodline.engines.registry import ENGINES, HUB_PREFIX, installed_engines, load
 from moodline.errors import EngineError
 from moodline.sinks.results import JSON
 from moodline.web.batching import Batcher
-
-_WITHOUT_PARSER = ("auto", "neural", "fast", "multilingual")
 
 
 class Asked(NamedTuple):
@@ -31,11 +28,10 @@ class Engines:
     """Those that were chosen, loaded at once; or else all that are installed, on first use."""
 
     def __init__(self, chosen: Sequence[str] = (), lexicons: Sequence[Path] = ()) -> None:
-        self.has_parser = all(map(find_spec, ("spacy", "Stemmer")))
+        installed = installed_engines()
+        self.has_parser = "rules" in installed
         self._lexicons = lexicons
-        self._sources = _named(chosen) or {
-            name: name for name in ENGINES if self.has_parser or name in _WITHOUT_PARSER
-        }
+        self._sources = _named(chosen) or {name: name for name in installed}
         self._loading = {name: Lock() for name in self._sources}
         self._loaded: dict[tuple[str, bool], Engine] = {}
         self._batchers: dict[Asked, Batcher[str | None, bytes]] = {}
@@ -55,11 +51,18 @@ class Engines:
             )
         return self.default if name is None else name
 
-    def continuing(self, used: Sequence[str]) -> str:
+    def continuing(self, used: Sequence[str], labels: Sequence[str]) -> str:
         """The engine for more posts of a collection, so that they compare with its others."""
         if self.default == "auto" and set(used) <= {"neural", "multilingual"}:
             return self.default
-        return next((name for name in used if name in self._sources), self.default)
+        if offered := [name for name in used if name in self._sources]:
+            return offered[0]
+        if used and set(labels) != set(self.get().labels):
+            raise EngineError(
+                f"These posts have the labels of {used[0]}, which this server does not offer. "
+                "Start it with that --engine."
+            )
+        return self.default
 
     def get(self, name: str | None = None, opinions: bool = False) -> Engine:
         """Blocks while the engine loads. Lexicons go only to what reads them."""

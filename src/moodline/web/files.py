@@ -1,6 +1,5 @@
 """Files that come in as a request's body, and go out as downloads."""
 
-import asyncio
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -10,6 +9,7 @@ from urllib.parse import quote
 
 from fastapi import Request
 from fastapi.responses import StreamingResponse
+from starlette.concurrency import run_in_threadpool
 
 from moodline.errors import OutputError
 from moodline.sources.files import format_suffix
@@ -32,7 +32,7 @@ async def received(request: Request, name: str, folder: str, limit: int) -> Sour
     try:
         with path.open("wb") as file:
             async for chunk in chunks(request, limit):
-                await asyncio.to_thread(file.write, chunk)
+                await run_in_threadpool(file.write, chunk)
     except OSError as error:
         raise OutputError(f"The server cannot keep {name}: {error.strerror}.") from None
     return Source(path, name)

@@ -46,16 +46,15 @@ class Jobs:
 
     def all(self, collection: str | None = None) -> list[Job]:
         """The newest first."""
-        return [job for job in list(self._jobs.values()) if collection in (None, job.collection)][
-            ::-1
-        ]
+        jobs = list(self._jobs.values())
+        return [job for job in reversed(jobs) if collection in (None, job.collection)]
 
     def get(self, job_id: str) -> Job:
         if (job := self._jobs.get(job_id)) is None:
             raise NotFoundError("There is no such job. Jobs end when the server stops.")
         return job
 
-    def check_room(self) -> None:
+    def check_limit(self) -> None:
         if len(self._running) >= limits.MOST_JOBS:
             raise Busy(f"{limits.MOST_JOBS} uploads and collectors at once")
 
@@ -96,7 +95,7 @@ class Jobs:
 
         thread = Thread(target=run, daemon=True, name=f"job {job.id}")
         with self._lock:
-            self.check_room()
+            self.check_limit()
             finished = [job_id for job_id in self._jobs if job_id not in self._running]
             for job_id in finished[:-_FINISHED_KEPT]:
                 del self._jobs[job_id]

@@ -90,7 +90,8 @@ class Room:
         self._needed_until = time.monotonic() + _HISTORY_SECONDS
         async with self._waking:
             if self._ticker is None or self._ticker.done():
-                self._number = await asyncio.to_thread(self.collection.latest)
+                latest = await asyncio.to_thread(self.collection.latest)
+                self._number = self._earlier_number = latest
                 self._ticker = asyncio.create_task(self._keep_ticking())
 
     def take_turn(self, participant: str, count: int = 1) -> None:

@@ -6,6 +6,7 @@ from itertools import count
 from threading import Lock
 
 import msgspec
+from starlette.exceptions import HTTPException
 
 from moodline.errors import InputError, NotFoundError
 from moodline.store import Store
@@ -33,7 +34,7 @@ class Rooms:
 
     def get(self, room_id: str) -> Room:
         if (room := self._rooms.get(room_id)) is None or room.ended:
-            raise NotFoundError("This room is closed. Ask the presenter for a new link.")
+            raise HTTPException(404, "This room is closed. Ask the presenter for a new link.")
         return room
 
     def open(self, title: str, seconds: int, engine: str | None) -> Room:

@@ -4,7 +4,9 @@ import asyncio
 import gc
 import os
 import socket
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 
 import uvicorn
 
@@ -14,6 +16,7 @@ from moodline.web.app import create_app
 from moodline.web.services import Services
 
 _SECONDS_TO_FINISH = 10
+_OTHER_FILES = 1000
 
 
 def bind(host: str, port: int) -> socket.socket:
@@ -30,6 +33,19 @@ def bind(host: str, port: int) -> socket.socket:
         ) from None
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
+
+
+def _allow_connections() -> None:
+    """A lecture hall has more phones than the usual limit on open files, which may be 256."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = limits.MOST_CONNECTIONS + _OTHER_FILES
+        if 0 < soft < wanted:
+            resource.setrlimit(
+                resource.RLIMIT_NOFILE, (hard if 0 < hard < wanted else wanted, hard)
+            )
 
 
 class Server(uvicorn.Server):
@@ -52,6 +68,8 @@ class Server(uvicorn.Server):
     async def startup(self, sockets: list[socket.socket] | None = None) -> None:
         await super().startup(sockets)
         gc.freeze()  # Collections then skip the libraries, and so pause no request for long.
+        sys.setswitchinterval(0.001)  # A request must not wait long for a busy job's thread.
+        _allow_connections()
         self._on_ready()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:

@@ -23,12 +23,16 @@ class Services:
         self.large_work, self.jobs, self.rooms = LargeWork(), Jobs(), Rooms(store, engines)
         self.closing = False
 
-    def engine_for(self, collection: str | None, asked: str | None) -> Engine:
+    def engine_for(self, collection: str, asked: str | None) -> Engine:
+        return self.engines.get(self.engine_name_for(collection, asked))
+
+    def engine_name_for(self, collection: str | None, asked: str | None) -> str:
         """The engine that was asked for, or else the one that the collection's posts had."""
         if collection and asked is None:
             with suppress(NotFoundError):
-                asked = self.engines.continuing(self.store.collection(collection).info().engines)
-        return self.engines.get(asked)
+                info = self.store.collection(collection).info()
+                asked = self.engines.continuing(info.engines, info.labels)
+        return self.engines.offered(asked)
 
     def close(self) -> None:
         """End the streams and the jobs, which would otherwise hold the server open."""

@@ -1,6 +1,7 @@
-"""Analysing texts. This is the busiest route, so it reads its own body."""
+"""Analysing texts. The busiest route reads its own body, so that `app.py` can call it directly."""
 
 import asyncio
+import json
 import re
 from dataclasses import dataclass, fields, make_dataclass
 from functools import lru_cache
@@ -8,10 +9,10 @@ from typing import Any, Self
 
 from fastapi import Request, Response
 from pydantic import ConfigDict, Field, StrictBool, ValidationError, model_validator
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from moodline.analysis import Analysis
-from moodline.api import analyze_batch
 from moodline.emotionml.vocabularies import MEDIA_TYPE
 from moodline.palette import colours_of, icon_of
 from moodline.sinks.emotionml import as_emotionml
@@ -26,9 +27,14 @@ router = router_for("Texts")
 _MOST_BATCHED_TEXTS, _MOST_BATCHED_CHARACTERS = 32, 5_000
 _QUALITY = re.compile(r";\s*q=(0(?:\.\d*)?|1)")
 
+# The record's public fields, to describe the reply. Those given only on request have a default.
 Result: Any = make_dataclass(
     "Result",
-    [(one.name, one.type, *[None] * (one.default is None)) for one in fields(Analysis) if one.repr],
+    [
+        (one.name, one.type, None) if one.default is None else (one.name, one.type)
+        for one in fields(Analysis)
+        if one.repr
+    ],
     namespace={"__doc__": "How the writer of a text feels. What the engine cannot give is null."},
 )
 
@@ -67,12 +73,11 @@ class Texts(Body):
     responses={200: {"content": {MEDIA_TYPE: {"schema": {"type": "string"}}}}},
     openapi_extra=raw_body("application/json", Texts.model_json_schema()),
 )
-async def analyze(request: Request) -> Response:
+async def analyze(request: Request, services: Shared) -> Response:
     """One result for `text`, or `results` in the order of `texts`.
 
     With `Accept: application/emotionml+xml`, the reply is an EmotionML document.
     """
-    services: Services = request.app.state.services
     try:
         body = Texts.model_validate(await request.json())
     except ValidationError as error:
@@ -142,10 +147,10 @@ class Suggestion:
 
 
 @router.post("/suggest", response_model=Suggestion)
-def suggest(draft: Draft, services: Shared) -> Reply:
+async def suggest(draft: Draft, services: Shared) -> Reply:
     """The emotion to suggest for a forum post, and those that its writer can choose instead."""
-    engine = services.engine_for(draft.collection, draft.engine)
-    found = analyze_batch(engine, [draft.text])[0]
-    colours = colours_of(labels := choices_of(engine.labels))
+    engine = await run_in_threadpool(services.engine_name_for, draft.collection, draft.engine)
+    found = json.loads((await _objects(services, Asked(engine), [draft.text]))[0])
+    colours = colours_of(labels := choices_of(services.engines.get(engine).labels))
     choices = [Choice(label, icon_of(label), colours[label]) for label in labels]
-    return Reply(Suggestion(found.emotion or found.sentiment, found.surety, choices))
+    return Reply(Suggestion(found["emotion"] or found["sentiment"], found["surety"], choices))

@@ -1,6 +1,5 @@
 """Filling a collection from a file or a network, in the background."""
 
-import asyncio
 import re
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -9,10 +8,11 @@ from typing import Annotated, Literal
 
 from fastapi import Query, Request
 from pydantic import Field
+from starlette.concurrency import run_in_threadpool
 
 from moodline.errors import InputError
 from moodline.sources import networks
-from moodline.sources.cities import INDIAN_CITIES, City
+from moodline.sources.cities import INDIAN_CITIES
 from moodline.sources.feed import Feed
 from moodline.sources.files import InputFormat
 from moodline.sources.post_columns import DateOrder
@@ -83,7 +83,7 @@ async def upload_file(
     Columns are found by their usual names; "-" as a column means none. A fault in the file is
     refused before any post is stored.
     """
-    services.jobs.check_room()
+    services.jobs.check_limit()
     with ExitStack() as cleaning:
         folder = cleaning.enter_context(TemporaryDirectory())
         source = await received(request, query.name, folder, limits.LARGEST_UPLOAD)
@@ -93,7 +93,7 @@ async def upload_file(
             made = services.store.create(collection)
             return services.jobs.start(feed, made, engine, cleaning.pop_all().close)
 
-        return Reply(await asyncio.to_thread(start), 202)
+        return Reply(await run_in_threadpool(start), 202)
 
 
 @dataclass
@@ -131,17 +131,7 @@ class Wish(Body):
     engine: Name | None = None
 
     def feed(self) -> Feed:
-        cities = _cities(self.value) if self.kind == "cities" else None
-        return networks.network_feed(self.network, self.kind, self.value, self.limit, cities=cities)
-
-
-def _cities(names: str) -> list[City]:
-    known = {city.name.casefold(): city for city in INDIAN_CITIES}
-    wanted = dict.fromkeys(filter(None, (name.strip().casefold() for name in names.split(","))))
-    if unknown := [name for name in wanted if name not in known]:
-        choices = ", ".join(city.name for city in INDIAN_CITIES)
-        raise InputError(f"{unknown[0]!r} is not among the cities: {choices}.")
-    return [known[name] for name in wanted]
+        return networks.network_feed(self.network, self.kind, self.value, self.limit)
 
 
 @dataclass
@@ -160,7 +150,7 @@ def plan_collecting(wish: Wish) -> Reply:
 @router.post("/collections/{name}/collect", response_model=Job, status_code=202)
 def start_collecting(name: str, wish: Wish, services: Shared) -> Reply:
     """Collect from a network, making the collection if need be."""
-    services.jobs.check_room()
+    services.jobs.check_limit()
     feed, engine = wish.feed(), services.engine_for(name, wish.engine)
     collection = services.store.create(name, _COLLECTION_KINDS.get(wish.kind, "posts"))
     return Reply(services.jobs.start(feed, collection, engine), 202)

@@ -11,13 +11,14 @@ from uuid import uuid4
 from fastapi import Path, Query, Response
 from fastapi.sse import KEEPALIVE_COMMENT
 from pydantic import Field, model_validator
+from starlette.concurrency import run_in_threadpool
 
 from moodline.collecting.pipeline import Counts, collect
 from moodline.engines.engine import Engine
 from moodline.errors import InputError, StoreError
 from moodline.post import Post
 from moodline.sources.feed import given_posts
-from moodline.sources.places import locate
+from moodline.sources.places import town_named
 from moodline.store import Collection, Order, Page, StoredPost
 from moodline.web import events, limits
 from moodline.web.bodies import Body, Reply
@@ -76,11 +77,12 @@ class NewPost(Body):
     def post(self) -> Post:
         time = self.time if "time" in self.model_fields_set else datetime.now(UTC)
         time = time and (time if time.tzinfo else time.replace(tzinfo=UTC))
-        point = (self.latitude, self.longitude)
-        if self.place and self.latitude is None:
-            point = locate(self.place) or point
+        place, point = self.place or None, (self.latitude, self.longitude)
+        if place and self.latitude is None:
+            place, point = town_named(place) or (place, point)
+        renamed = {"place_as_written": self.place} if self.place and self.place != place else {}
         own = (self.id or uuid4().hex, self.text or "", self.author or None, time)
-        return Post(_SOURCE, *own, self.place or None, *point, fields=self.fields)
+        return Post(_SOURCE, *own, place, *point, fields=self.fields | renamed)
 
 
 class NewPosts(Body):
@@ -119,7 +121,7 @@ async def add_posts(name: str, new: NewPosts, services: Shared) -> Reply:
         return Added(counts.stored, stored, counts, f"{counts.sentence()}.")
 
     is_small = len(new.posts) == 1 and len(new.posts[0].text or "") <= limits.LONGEST_DRAFT
-    return Reply(await (asyncio.to_thread if is_small else services.large_work.run)(add))
+    return Reply(await (run_in_threadpool if is_small else services.large_work.run)(add))
 
 
 def _tag(label: str | None, engine: Engine) -> dict[str, str]:

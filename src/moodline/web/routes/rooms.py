@@ -1,6 +1,5 @@
 """Live rooms."""
 
-import asyncio
 import io
 import secrets
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from uuid import uuid4
 import segno
 from fastapi import Depends, Query, Request, Response
 from pydantic import Field
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from moodline.emotionml.reader import read_emotions
@@ -184,7 +184,7 @@ async def merge_emotionml(
     ] = None,
 ) -> Reply:
     """Merge another tool's EmotionML, such as a face analyser's, into the rolling average."""
-    emotions = await asyncio.to_thread(read_emotions, await request.body())
+    emotions = await run_in_threadpool(read_emotions, await request.body())
     usual = _speaker(room, request.auth, participant, max(1, len(emotions))) or "sensor"
     voices = (request.auth.participant or one.experienced_by or usual for one in emotions)
     return Reply(room.merge(list(zip(voices, emotions, strict=True))))
