@@ -120,13 +120,11 @@ def main() -> None:
             + [milliseconds(summary, collection, where) for summary in _SUMMARIES.values()]
             for name, where in _FILTERS.items()
         ]
-        kind = "sqlite" if store.path else "postgresql"
-    publish(kind, ["milliseconds", "posts", *_SUMMARIES], rows, given.page)
-    if kind == "sqlite":
-        with TemporaryDirectory() as folder, Store(Path(folder, "new.db"), create=True) as store:
-            storing = _TIMED_POSTS / fill(store, analyses, _TIMED_POSTS, clock)
-        rates = [["`fast` analyses", f"{analysing:,.0f}"], ["SQLite stores", f"{storing:,.0f}"]]
-        publish("writing", ["one core", "posts a second"], rates, given.page)
+    publish("summaries", ["milliseconds", "posts", *_SUMMARIES], rows, given.page)
+    with TemporaryDirectory() as folder, Store(Path(folder, "new.db"), create=True) as store:
+        storing = _TIMED_POSTS / fill(store, analyses, _TIMED_POSTS, clock)
+    rates = [["`fast` analyses", f"{analysing:,.0f}"], ["SQLite stores", f"{storing:,.0f}"]]
+    publish("writing", ["one core", "posts a second"], rates, given.page)
 
 
 if __name__ == "__main__":

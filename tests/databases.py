@@ -3,9 +3,13 @@
 import os
 import secrets
 
+import numpy as np
 import pytest
 from sqlalchemy import create_engine, make_url
 
+import moodline
+from moodline.engines.engine import Engine
+from moodline.engines.scoring import emotion_columns
 from moodline.store import Store
 
 POSTGRES = os.environ.get("MOODLINE_TEST_POSTGRES")
@@ -47,3 +51,28 @@ def run_sql(database, statement):
             return result.all() if result.returns_rows else None
     finally:
         engine.dispose()
+
+
+def analyses_of(posts, engine="fast"):
+    return moodline.analyze([post.text for post in posts], engine=engine)
+
+
+def filled(store, posts, name="posts", engine="fast"):
+    collection = store.create(name)
+    collection.add(posts, analyses_of(posts, engine))
+    return collection
+
+
+class Spotter(Engine):
+    """An engine with a user's own labels, or none, and no surety. It finds a label by its name."""
+
+    name, model = "spotter", "spotter-1"
+
+    def __init__(self, *labels):
+        self.labels = labels
+
+    def answer(self, request):
+        if not self.labels:
+            return {"sentiment": ["negative" if "bad" in t else "positive" for t in request.texts]}
+        counts = np.array([[t.count(label) for label in self.labels] for t in request.texts])
+        return emotion_columns(self.labels, counts * 10.0, counts > 0)

@@ -3,6 +3,7 @@
 import os
 import re
 import sqlite3
+from contextlib import suppress
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
@@ -15,7 +16,7 @@ from moodline.extras import needs_extra
 
 DEFAULT_DATABASE = "moodline.db"
 _CONNECT_SECONDS = 10
-_URL = re.compile(r"\s*[\w+-]{2,}:/|.*\bpassword\s*=|[^/]*:[^/]*@", re.IGNORECASE)
+_URL = re.compile(r"\s*[\w+-]{2,}:/|.*\bpassword\s*=|.*[^/]{2}:[^/]*@", re.IGNORECASE)
 _URL_ADVICE = (
     "Give a SQLite file's path, or postgresql://USER:PASSWORD@HOST:PORT/NAME with any "
     "@ : / ? # or % in the password percent-encoded."
@@ -79,12 +80,16 @@ def address_of(db: str | PathLike[str] | None) -> Address:
 
 def sqlite_engine(path: Path, create: bool, wait: float, durable: bool) -> Engine:
     try:
-        if create and not path.exists():
-            os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
+        if create:
+            with suppress(FileExistsError):
+                Path(os.path.realpath(path)).touch(0o600, exist_ok=False)
         if path.is_dir():
             raise StoreError(f"{path} is a folder. Name a database file in it.")
         if not path.exists():
             raise NotFoundError(f"There is no database {path}. Name yours with --db.")
+        # SQLite would take a file of one byte for an empty one, and write over it.
+        if path.stat().st_size == 1:
+            raise StoreError(f"{path} is not a moodline database.")
     except OSError as error:
         raise StoreError(f"Cannot use the database {path}: {error.strerror}.") from None
     location = f"{path.resolve().as_uri()}?mode=rw"
@@ -97,6 +102,7 @@ def sqlite_engine(path: Path, create: bool, wait: float, durable: bool) -> Engin
             connection.executescript(f"""
                 PRAGMA synchronous = {"FULL" if durable else "OFF"};
                 PRAGMA secure_delete = ON;
+                PRAGMA mmap_size = 17179869184;
                 PRAGMA cache_size = -65536;
                 PRAGMA wal_autocheckpoint = 16384;
                 PRAGMA journal_size_limit = 67108864;

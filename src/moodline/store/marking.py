@@ -158,7 +158,8 @@ def _measures(entry: Entry, verdict: Verdict) -> tuple[int, int, int, int, int |
         if entry.correction and entry.correction.emotion:
             # A person is sure: that is a probability of 1, or as many points as any emotion got.
             score = round(max([1, *(verdict["scores"] or {}).values()]) * SCALE)
-        strength = (verdict["intensity"] or {}).get(emotion, score / SCALE)
+        intensity = verdict["intensity"] or {emotion: score / SCALE}
+        strength = intensity.get(emotion) or max(intensity.values())
     surety = None if surety is None or entry.correction else round(surety * SCALE)
     return round(valence * SCALE), score, share, round(min(strength, 1e5) * SCALE), surety
 

@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
-    ARRAY,
     BigInteger,
     ColumnElement,
     Connection,
@@ -14,29 +13,23 @@ from sqlalchemy import (
     Row,
     Select,
     cast,
-    column,
-    delete,
     exists,
-    false,
     func,
     select,
-    table,
-    true,
 )
 from sqlalchemy.ext.compiler import compiles
 
 from moodline.labels import NEUTRAL
 from moodline.store import clock, words
-from moodline.store.bulk import among, insert_rows, is_sqlite
+from moodline.store.bulk import among
 from moodline.store.entries import storable
 from moodline.store.filters import Filter
-from moodline.store.marking import FIELD, OWN_FACETS, SOURCE, shortened
+from moodline.store.marking import AUTHOR, FIELD, OWN_FACETS, SOURCE, shortened
 from moodline.store.schema import corrections, facet_values, facets, marks, moods, totals
 
-_SPANS = table("spans", *(column(name, BigInteger) for name in ("key", "since", "until")))
 _grouped, _also = marks.alias("grouped"), marks.alias("also")
 # A row of totals stands for a run of the index, which is in the order of time.
-_SAME_RUN = (marks.c.value == totals.c.value) & (marks.c.mood == totals.c.mood)
+SAME_RUN = (marks.c.value == totals.c.value) & (marks.c.mood == totals.c.mood)
 
 
 class Mood(NamedTuple):
@@ -45,17 +38,20 @@ class Mood(NamedTuple):
     has_valence: bool
 
 
-class _Nested(Join):
+class Nested(Join):
     """A join that SQLite runs in the order written. It keeps no statistics to choose by."""
 
     inherit_cache = True
 
 
-@compiles(_Nested, "sqlite")
-def _cross_join(join: _Nested, compiler: Any, **options: Any) -> str:
+@compiles(Nested, "sqlite")
+def _cross_join(join: Nested, compiler: Any, **options: Any) -> str:
     options |= {"asfrom": True, "from_linter": None}
     left, right = (compiler.process(side, **options) for side in (join.left, join.right))
     return f"{left} CROSS JOIN {right} ON {compiler.process(join.onclause)}"
+
+
+_RUNS = Nested(totals, marks, SAME_RUN)
 
 
 class Selection:
@@ -74,11 +70,11 @@ class Selection:
             row[0]: Mood(*row[2:])
             for row in connection.execute(select(moods).filter_by(collection=collection.id))
         }
-        self._since, self._until = (
+        self.since, self.until = (
             time and clock.ticks(time, self.zone) for time in (where.since, where.until)
         )
         self._search = (where.search or "").strip()
-        self._is_listed = bool(self._search or where.corrected)
+        self.is_listed = bool(self._search or where.corrected)
         named = {name: getattr(where, name) for name in OWN_FACETS}
         named |= {FIELD + name: one for name, one in where.fields.items()}
         self._values = sorted(self._value(*one) for one in named.items() if one[1] is not None)
@@ -93,7 +89,7 @@ class Selection:
 
     @cached_property
     def is_whole(self) -> bool:
-        return not (self._values or self._of_moods(marks) or self._of_marks)
+        return not (self._values or self._of_moods(marks) or self._of_marks or self._search)
 
     def facet(self, name: str) -> int:
         return self.facets.get(name, 0)
@@ -114,127 +110,104 @@ class Selection:
 
     def sums(self, facet: str | None = None, scores: bool = False) -> Select[Any]:
         """Sums by a facet's values, or of all posts. `scores` adds those of score and share."""
-        if not self._of_marks and not (facet and self._values):
+        if not (self._of_marks or self._search or self._is_beside(facet)):
             kept = totals.c.posts, totals.c.valence, totals.c.squares
             extra = (totals.c.score, totals.c.share) * scores
             query = select(totals.c.value.label("key"), totals.c.mood, *kept, *extra)
             return query.where(*self._in_totals(facet))
-        return self.counted(facet).add_columns(*(_sum(marks.c.score), _sum(marks.c.share)) * scores)
+        return self.counted(facet).add_columns(
+            *(whole_sum(marks.c.score), whole_sum(marks.c.share)) * scores
+        )
 
     def counted(self, facet: str | None, only: list[int] | None = None) -> Select[Any]:
         """`sums` from the marks themselves, so that more conditions can be added."""
         query, key, mood = self.keyed(facet)
-        query = query.add_columns(key.label("key"), mood, *_sums()).group_by(key, mood)
+        query = query.add_columns(key.label("key"), mood, *valence_sums()).group_by(key, mood)
         return query if only is None else query.where(among(self.connection, key, only))
 
     def keyed(self, facet: str | None) -> tuple[Select[Any], Any, Any]:
         """`rows`, for the posts that have a facet; its value; and the mood, best to group by."""
         source, conditions = self._source()
         key, mood = marks.c.value, marks.c.mood
-        if facet and (self._values or self._is_listed):
+        if facet == AUTHOR and self._is_beside(facet):
+            key = marks.c.author
+            conditions.append(key.is_not(None))
+        elif facet and self._is_beside(facet):
             beside = (_grouped.c.post == marks.c.post) & (_grouped.c.facet == self.facet(facet))
-            source, key = _Nested(source, _grouped, beside), _grouped.c.value
-        elif not self._is_listed:
+            source, key = Nested(source, _grouped, beside), _grouped.c.value
+        elif not self.is_listed:
             conditions = [*self._in_totals(facet), *self._of_marks]
             key, mood = totals.c.value, totals.c.mood
         return select().select_from(source).where(*conditions), key, mood
 
     @cached_property
     def span(self) -> tuple[int, int] | None:
-        """The first and last time, heeding only the conditions that the index can look up."""
-        ends = [
-            end(select(end(marks.c.time)).where(_SAME_RUN, *self._of_times).scalar_subquery())
-            for end in (func.min, func.max)
-        ]
-        first, last = self.fetch(select(*ends).select_from(totals).where(*self._narrowest))[0]
+        """The times of the first post and the last."""
+        if not self.is_listed:
+            return self.ends(self._of_marks)
+        first, last = self.fetch(self.rows(func.min(marks.c.time), func.max(marks.c.time)))[0]
         return None if first is None else (first, last)
+
+    def undated(self) -> int:
+        """How many posts have no time."""
+        for source, conditions in ((_RUNS, self.narrowest), self._source()):
+            query = select(func.count()).select_from(source).where(*conditions)
+            # The first count is quick, and is usually 0.
+            if not (count := self.fetch(query.where(marks.c.time.is_(None)))[0][0]):
+                break
+        return int(count)
 
     @cached_property
     def hour_of_week(self) -> ColumnElement[int]:
         hour: ColumnElement[int] = clock.hour_of_week(
-            marks.c.time, clock.offsets(self.zone, *self.span or (0, 0))
+            marks.c.time, clock.offsets(self.zone, *self.ends(self.of_times) or (0, 0))
         )
         return hour
 
-    def between(self, edges: Sequence[int]) -> tuple[Any, ColumnElement[bool]]:
-        """Which span a mark is in, by its start; and that it is in one."""
-        inside = marks.c.time.between(edges[0], edges[-1] - 1)
-        if not is_sqlite(self.connection):
-            starts = cast(list(edges), ARRAY(BigInteger))
-            return starts[func.width_bucket(marks.c.time, starts)], inside
-        self._set_spans(zip(edges, edges, edges[1:], strict=False))
-        latest = select(func.max(_SPANS.c.key)).where(_SPANS.c.key <= marks.c.time)
-        return latest.scalar_subquery(), inside
-
-    def sums_between(self, edges: Sequence[int]) -> Sequence[Row[Any]]:
-        """Sums from each edge to the next, keyed by the first of the two."""
-        key, inside = self.between(edges)
-        return self._by_spans() if self._is_dense(len(edges)) else self._by(key, inside)
-
-    def sums_by_hour_of_week(self) -> Sequence[Row[Any]]:
-        if self.span is None:
-            return []
-        first, last = self.span
-        if not self._is_dense((last - first) // clock.HOUR):
-            return self._by(self.hour_of_week, marks.c.time.is_not(None))
-        spans = clock.clock_spans(self.zone, first, last, clock.HOUR)
-        ends = [start for start, _ in spans[1:]] + [last + 1]
-        self._set_spans(
-            (clock.hour_of_week(span[0], [span]), span[0], end)
-            for span, end in zip(spans, ends, strict=True)
+    def ends(self, conditions: list[ColumnElement[bool]]) -> tuple[int, int] | None:
+        """Found from both ends of each run, without reading what lies between."""
+        times = select(marks.c.time).where(SAME_RUN, marks.c.time.is_not(None), *conditions)
+        earliest, latest = (
+            times.order_by(order).limit(1).scalar_subquery()
+            for order in (marks.c.time, marks.c.time.desc())
         )
-        return self._by_spans()
-
-    def _by(self, key: Any, condition: ColumnElement[bool]) -> Sequence[Row[Any]]:
-        query = self.rows(key.label("bucket"), marks.c.mood, *_sums()).where(condition)
-        return self.fetch(query.group_by(column("bucket"), marks.c.mood))
-
-    def _is_dense(self, spans: int) -> bool:
-        """Whether looking each span up in the index is less work than sorting the posts."""
-        if self._is_listed or not is_sqlite(self.connection):
-            return False
-        runs, posts = self.fetch(
-            select(func.count(), _sum(totals.c.posts)).where(*self._narrowest)
-        )[0]
-        return bool(runs * spans < (posts or 0))
-
-    def _set_spans(self, spans: Iterable[tuple[int, int, int]]) -> None:
-        least = -(2**62) if self._since is None else self._since
-        most = 2**62 if self._until is None else self._until
-        clipped = [(key, max(since, least), min(until, most)) for key, since, until in spans]
-        self.connection.execute(delete(_SPANS))
-        insert_rows(self.connection, _SPANS, clipped)
-
-    def _by_spans(self) -> Sequence[Row[Any]]:
-        """The spans carry the filter's times: given two ranges, SQLite may look up the wider."""
-        inside = _SAME_RUN & (marks.c.time >= _SPANS.c.since) & (marks.c.time < _SPANS.c.until)
-        source = _Nested(_Nested(totals, _SPANS, true()), marks, inside)
-        query = select(_SPANS.c.key, totals.c.mood, *_sums()).select_from(source)
-        query = query.where(*self._narrowest, *self._of_others)
-        return self.fetch(query.group_by(totals.c.value, totals.c.mood, _SPANS.c.key))
+        ends = select(func.min(earliest), func.max(latest)).select_from(totals)
+        first, last = self.fetch(ends.where(*self.narrowest))[0]
+        return None if first is None else (first, last)
 
     def _value(self, name: str, text: str) -> tuple[int, int, int]:
         """How many posts have a facet's value, and the ids of both. 0 is no id."""
         facet = self.facet(name)
         wanted = select(facet_values.c.id).filter_by(facet=facet, text=shortened(storable(text)))
         value = self.connection.scalar(wanted) or 0
-        posts = select(_sum(totals.c.posts)).filter_by(facet=facet, value=value)
+        posts = select(whole_sum(totals.c.posts)).filter_by(facet=facet, value=value)
         return self.connection.scalar(posts) or 0, facet, value
+
+    def _is_beside(self, facet: str | None) -> bool:
+        """Whether the posts are found by something other than the facet to group them by."""
+        if not facet:
+            return False
+        return self.is_listed or any(own != self.facet(facet) for _, own, _ in self._values[:1])
 
     def _source(self) -> tuple[FromClause, list[ColumnElement[bool]]]:
         """Posts are read along the index, unless a list of their numbers is at hand."""
-        if not self._is_listed:
-            return _Nested(totals, marks, _SAME_RUN), [*self._narrowest, *self._of_marks]
+        if not self.is_listed:
+            return _RUNS, [*self.narrowest, *self._of_marks]
         _, facet, value = self._values[0] if self._values else (0, self.facet(SOURCE), None)
         found = [marks.c.facet == facet, *self._of_moods(marks), *self._of_marks]
-        return marks, found if value is None else [*found, marks.c.value + 0 == value]
+        if value is not None:
+            found.append(marks.c.value + 0 == value)
+        if not self._search:
+            return marks, found
+        matching = words.matching(self.connection, self._search).subquery()
+        return Nested(matching, marks, marks.c.post == matching.c.rowid), found
 
     @property
-    def _narrowest(self) -> list[ColumnElement[bool]]:
+    def narrowest(self) -> list[ColumnElement[bool]]:
         return self._in_totals(None)
 
     def _in_totals(self, facet: str | None) -> list[ColumnElement[bool]]:
-        if facet or not self._values:
+        if not self._values:
             return [totals.c.facet == self.facet(facet or SOURCE), *self._of_moods(totals)]
         _, facet_id, value = self._values[0]
         return [totals.c.facet == facet_id, totals.c.value == value, *self._of_moods(totals)]
@@ -251,21 +224,18 @@ class Selection:
         return [(source.c.mood + 0).in_(wanted)]
 
     @property
-    def _of_times(self) -> list[ColumnElement[bool]]:
-        found = [] if self._since is None else [marks.c.time >= self._since]
-        return found if self._until is None else [*found, marks.c.time < self._until]
+    def of_times(self) -> list[ColumnElement[bool]]:
+        found = [] if self.since is None else [marks.c.time >= self.since]
+        return found if self.until is None else [*found, marks.c.time < self.until]
 
     @property
     def _of_marks(self) -> list[ColumnElement[bool]]:
         """The conditions that running totals cannot answer."""
-        return self._of_times + self._of_others
+        return self.of_times + self.of_others
 
     @cached_property
-    def _of_others(self) -> list[ColumnElement[bool]]:
+    def of_others(self) -> list[ColumnElement[bool]]:
         where, found = self.where, []
-        if self._search:
-            matching = words.matching(self.connection, self._search)
-            found.append(false() if matching is None else marks.c.post.in_(matching))
         if where.hour is not None:
             found.append(self.hour_of_week % 24 == where.hour)
         if where.weekday is not None:
@@ -279,14 +249,14 @@ class Selection:
         return found
 
 
-def _sum(values: Any) -> ColumnElement[int]:
+def whole_sum(values: Any) -> ColumnElement[int]:
     return cast(func.sum(values), BigInteger)
 
 
-def _sums() -> list[Any]:
+def valence_sums() -> list[Any]:
     valence = marks.c.valence
     return [
         func.count().label("posts"),
-        _sum(valence).label("valence"),
-        _sum(valence * valence).label("squares"),
+        whole_sum(valence).label("valence"),
+        whole_sum(valence * valence).label("squares"),
     ]

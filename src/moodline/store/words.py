@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from sqlalchemy import BigInteger, Connection, Select, cast, column, delete, select, table
+from sqlalchemy import BigInteger, Connection, Select, cast, column, delete, false, select, table
 from sqlalchemy.dialects.postgresql import TSQUERY
 
 from moodline.store.bulk import among, insert_rows, is_sqlite
@@ -56,8 +56,8 @@ def unindex(connection: Connection, texts: dict[int, str]) -> None:
         connection.execute(delete(_WORDS).where(among(connection, _WORDS.c.rowid, texts)))
 
 
-def matching(connection: Connection, search: str) -> Select[int] | None:
-    """The numbers of the posts with all of a search's words, or None if it has no words."""
+def matching(connection: Connection, search: str) -> Select[int]:
+    """The numbers of the posts with all of a search's words. One with no words finds none."""
     terms = {
         (word, part.endswith("*") and at == len(words) - 1)
         for part in search.split()
@@ -65,7 +65,7 @@ def matching(connection: Connection, search: str) -> Select[int] | None:
         for at, word in enumerate(words)
     }
     if not terms:
-        return None
+        return select(_WORDS.c.rowid).where(false())
     if is_sqlite(connection):
         query = " ".join(f'"{word}"{"*" * is_prefix}' for word, is_prefix in terms)
         return select(_WORDS.c.rowid).where(column("words").op("MATCH")(query))

@@ -12,6 +12,7 @@ from moodline.store.clock import moment
 from moodline.store.collection import Collection
 from moodline.store.filters import EVERY_POST, Filter, check_range
 from moodline.store.marking import FIELD, OWN_FACETS
+from moodline.store.periods import between, sums_between, sums_by_hour_of_week
 from moodline.store.schema import marks
 from moodline.store.selection import Selection
 from moodline.summaries.ranked import MOST_GROUPS, ranked
@@ -175,7 +176,7 @@ def _by_clock(selection: Selection, by: str) -> _Split:
 
     return _in_order(
         selection,
-        ((key(at), *sums) for at, *sums in selection.sums_by_hour_of_week()),
+        ((key(at), *sums) for at, *sums in sums_by_hour_of_week(selection)),
         "{:02}:00".format if by == "hour" else WEEKDAYS.__getitem__,
         lambda: (selection.rows(), key(selection.hour_of_week)),
     )
@@ -185,12 +186,12 @@ def _by_period(selection: Selection, by: str) -> _Split:
     edges = edges_of(Step(by), selection.zone, *selection.span) if selection.span else []
 
     def keyed() -> tuple[Select[Any], Any]:
-        key, inside = selection.between(edges)
+        key, inside = between(selection, edges)
         return selection.rows().where(inside), key
 
     return _in_order(
         selection,
-        selection.sums_between(edges) if edges else (),
+        sums_between(selection, edges),
         lambda start: moment(start, selection.zone).isoformat(" ")[: _PERIODS[by]],
         keyed,
     )

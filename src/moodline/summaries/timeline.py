@@ -5,13 +5,11 @@ from datetime import date, datetime, timedelta, tzinfo
 from enum import StrEnum
 from itertools import pairwise
 
-from sqlalchemy import func
-
 from moodline.errors import InputError
 from moodline.store.clock import DAY, HOUR, HOURS_A_WEEK, SECOND, clock_spans, moment, ticks
 from moodline.store.collection import Collection
 from moodline.store.filters import EVERY_POST, Filter
-from moodline.store.schema import marks
+from moodline.store.periods import sums_between, sums_by_hour_of_week
 from moodline.summaries.tally import Tally, by_key
 
 USUAL_BUCKETS, MOST_BUCKETS = 200, 20_000
@@ -85,25 +83,22 @@ def timeline(
 ) -> Timeline:
     """Without a `step`, the shortest that gives at most 200 buckets. Weeks start on Monday."""
     with collection.select(where) as selection:
-        undated = selection.rows(func.count()).where(marks.c.time.is_(None))
         span, zone, labels = selection.span, selection.zone, selection.labels
         step = Step(step) if step else _step_for(span)
         edges = edges_of(step, zone, *span) if span else []
-        sums = by_key(selection, selection.sums_between(edges) if edges else ())
-        without_time = selection.fetch(undated)[0][0]
-    first, last = min(sums, default=0), max(sums, default=-1)
+        sums = by_key(selection, sums_between(selection, edges))
+        undated = selection.undated()
     buckets = [
         Bucket(**sums[since].tally(labels), since=moment(since, zone), until=moment(until, zone))
         for since, until in pairwise(edges)
-        if first <= since <= last
     ]
-    return Timeline(step, str(zone), without_time, buckets)
+    return Timeline(step, str(zone), undated, buckets)
 
 
 def rhythm(collection: Collection, where: Filter = EVERY_POST) -> Rhythm:
     """All 168 hours of the week, from Monday at midnight."""
     with collection.select(where) as selection:
-        sums, labels = by_key(selection, selection.sums_by_hour_of_week()), selection.labels
+        sums, labels = by_key(selection, sums_by_hour_of_week(selection)), selection.labels
     cells = [
         Cell(**sums[at].tally(labels), weekday=at // 24, hour=at % 24) for at in range(HOURS_A_WEEK)
     ]
@@ -119,10 +114,14 @@ def edges_of(step: Step, zone: tzinfo, first: int, last: int) -> list[int]:
             "Choose a longer step or a shorter period."
         )
     if length < DAY:
-        spans = clock_spans(zone, first - length, last + 2 * length, length)
+        spans = clock_spans(zone, first - 2 * length, last + 2 * length, length)
         # A change of the clocks lengthens or shortens a bucket, as it does a day.
-        starts = [start for start, offset in spans if (start + offset) % length == 0]
-        starts = [spans[0][0], *starts, spans[-1][0] + length]
+        starts = [
+            start
+            for (before, was), (start, offset) in pairwise(spans)
+            if (start + offset) % length == 0
+            or (start + offset) // length > (before + was) // length
+        ]
     else:
         day = _first_day(step, moment(first - DAY, zone).date())
         starts = []
