@@ -67,7 +67,9 @@ function App() {
     <header class="masthead">
       <button class="button skip" onClick=${() => main.current.focus()}>Skip to content</button>
       <div>
-        <a class="brand" href="#/"><img src="/icon.svg" alt="moodline" width="26" height="26" /><span aria-hidden="true">moodline</span></a>
+        <a class="brand" href="#/">
+          <img src="/icon.svg" alt="moodline" width="26" height="26" /><span aria-hidden="true">moodline</span>
+        </a>
         <nav aria-label="Main">
           ${SECTIONS.map(({ name, href, paths }) => html`
             <a href=${href} aria-current=${paths.includes(path[0]) ? "true" : null}>${name}</a>`)}

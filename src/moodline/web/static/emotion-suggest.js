@@ -121,7 +121,8 @@ class EmotionSuggest extends HTMLElement {
     this.#suggested = suggested;
     this.#chosen = chosen;
     for (const input of this.#choices.querySelectorAll("input")) input.checked = input.value === this.value;
-    message ??= chosen ? `You chose ${chosen}.` : suggested ? `Suggested: ${suggested}.` : "No suggestion for this text.";
+    if (chosen) message ??= `You chose ${chosen}.`;
+    message ??= suggested ? `Suggested: ${suggested}.` : "No suggestion for this text.";
     if (this.#status.textContent !== message) this.#status.textContent = message;
     this.#form.setFormValue(this.value);
     if (this.value !== before) this.dispatchEvent(new Event("change", { bubbles: true }));

@@ -69,11 +69,11 @@ function Composer({ seat, onEnd }) {
   }
   return html`
     <${Heading} title=${seat.title}
-      about="Say how it is going. The presenter sees what you write, but not who you are." />
+      about="Say how it is going. The presenter sees and keeps what you write, with no name." />
     <${Card}>
       <form class="row" onSubmit=${submit}>
         <input class="grow" name="text" aria-label="Your message" placeholder="How do you feel?"
-          dir="auto" autocomplete="off" enterkeyhint="send" maxlength="500" autofocus />
+          dir="auto" autocomplete="off" enterkeyhint="send" maxlength="2000" autofocus />
         <button class="button primary">Send</button>
       </form>
       ${delay && html`<p class="message" role="status">${delay}</p>`}

@@ -17,12 +17,12 @@ export const Download = ({ href, children }) =>
   html`<a class="button" href=${href} download=""><${Icon} name="download" />${children}</a>`;
 
 export function AddPosts() {
-  const { info, refresh } = useScope();
+  const { info, reread } = useScope();
   const [Form, setForm] = useState(() => UploadForm);
   return html`
     <${DialogButton} label="Add posts" icon="plus">${(close) => html`
       <${Choice} name="Source" options=${SOURCES} value=${Form} onPick=${(form) => setForm(() => form)} />
-      <${Form} into=${info.name} onDone=${() => (close(), refresh())} />`}
+      <${Form} into=${info.name} onDone=${() => (close(), reread())} />`}
     <//>`;
 }
 

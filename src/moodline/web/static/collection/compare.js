@@ -3,7 +3,7 @@ import { amend } from "../lib/address.js";
 import { collectionPath } from "../lib/api.js";
 import { capitalised, counted, percent, signed } from "../lib/format.js";
 import { useRequest } from "../lib/requests.js";
-import { fromInput, isTime, isoOf, toInput } from "../lib/time.js";
+import { DAY_MS, MINUTE_MS, fromInput, isTime, toInput } from "../lib/time.js";
 import { html } from "../lib/ui.js";
 import { Input, Select } from "../parts/fields.js";
 import { Card, Table } from "../parts/layout.js";
@@ -12,7 +12,6 @@ import { Answered, Empty } from "../parts/states.js";
 import { ViewChart, usePick, useScope, useView } from "./scope.js";
 import { asJson, narrowed } from "./where.js";
 
-const MINUTE_MS = 60_000;
 const SIDES = ["first", "second"];
 const UNCHOSEN = Object.fromEntries(
   SIDES.flatMap((side) => [side, `${side}_since`, `${side}_until`]).map((name) => [name, null]),
@@ -27,11 +26,13 @@ const groupingsOf = (info) => [
 ];
 
 /** The chosen periods. At first they are the two halves of the time in scope. */
-function periodSides({ info, where, query }) {
-  const minuteOf = (time) => Math.floor(new Date(time) / MINUTE_MS);
-  const start = minuteOf(isTime(where.since) ? where.since : info.first);
-  const end = isTime(where.until) ? minuteOf(where.until) : minuteOf(info.last) + 1;
-  const edges = [start, Math.ceil((start + end) / 2), end].map((minute) => isoOf(minute * MINUTE_MS));
+function periodSides({ info, where, query, zone }) {
+  const start = Date.parse(isTime(where.since) ? where.since : info.first);
+  const end = Date.parse(isTime(where.until) ? where.until : info.last);
+  const byDays = end - start > 4 * DAY_MS;
+  const edges = [start, (start + end) / 2, end + (byDays ? DAY_MS : MINUTE_MS)].map((time) =>
+    fromInput(byDays ? `${toInput(time, zone).slice(0, 10)}T00:00` : toInput(time, zone), zone),
+  );
   return SIDES.map((side, at) => ({
     name: `${capitalised(side)} period`,
     filter: { since: query[`${side}_since`] ?? edges[at], until: query[`${side}_until`] ?? edges[at + 1] },
@@ -60,19 +61,26 @@ function Differences({ data, sides }) {
   const differences = field === "emotion" ? data.emotions : data.sentiments;
   const difference = ({ value, low, high }, scale, digits) => html`
     <td class="number ${low > 0 || high < 0 ? "clear" : "muted"}">
-      ${signed(value * scale, digits)}${low > 0 || high < 0 ? " *" : ""}
+      ${low > 0 || high < 0 ? "* " : ""}${signed(value * scale, digits)}
       <div class="note">${signed(low * scale, digits)} to ${signed(high * scale, digits)}</div>
     </td>`;
   const share = (label) => (side, at) => {
     const { name, filter } = sides[at];
     const open = () => pick({ filter: { ...filter, [field]: label }, title: `${name}: ${label}` });
     const estimate = data[side][`${field}_shares`][label];
-    return html`<td class="number">${estimate && html`<button class="link" onClick=${open}>${percent(estimate.value)}</button>`}</td>`;
+    return html`
+      <td class="number">
+        ${estimate && html`<button class="link" onClick=${open}>${percent(estimate.value)}</button>`}
+      </td>`;
   };
   return html`
     <${Table} name="Differences" columns=${[capitalised(field), ...sides.map(({ name }) => `#${name}`), "#Change"]}>
       ${Object.entries(differences).map(([label, estimate]) => html`
-        <tr><th scope="row"><${Label} label=${label} /></th>${SIDES.map(share(label))}${difference(estimate, 100, 1)}</tr>`)}
+        <tr>
+          <th scope="row"><${Label} label=${label} /></th>
+          ${SIDES.map(share(label))}
+          ${difference(estimate, 100, 1)}
+        </tr>`)}
       ${data.valence && html`
         <tr>
           <th scope="row">Valence</th>
@@ -90,7 +98,10 @@ function Comparison({ sides, once }) {
   return html`
     <${Answered} request=${request}>${({ data }) => {
       const empty = sides.find((_, at) => !data[SIDES[at]].posts);
-      if (empty) return html`<${Card}><${Empty} title="No posts in “${empty.name}”">Choose another, or widen the filters.<//><//>`;
+      if (empty) {
+        return html`
+          <${Card}><${Empty} title="No posts in “${empty.name}”">Choose another, or widen the filters.<//><//>`;
+      }
       const sizes = SIDES.map((side, at) => `${sides[at].name}: ${counted(data[side].posts, "post")}`);
       return html`
         <div class="cards">
@@ -98,7 +109,7 @@ function Comparison({ sides, once }) {
             <${ViewChart} request=${request} name="comparison" />
           <//>
           <${Card} span="6" title="Differences"
-            about="Second minus first, in points, with 95% intervals. A star marks an interval that leaves out zero.">
+            about="Second minus first, in points. A star means that the 95% interval leaves out zero.">
             <${Differences} data=${data} sides=${sides} />
           <//>
         </div>`;
@@ -122,17 +133,20 @@ export function Compare() {
   return html`
     <${Card}>
       <div class="row fields spread">
-        <${Select} label="Compare by" inline options=${groupings} value=${by} onPick=${(by) => amend({ by, ...UNCHOSEN })} />
+        <${Select} label="Compare by" inline options=${groupings} value=${by}
+          onPick=${(by) => amend({ by, ...UNCHOSEN })} />
         ${info.has_authors && html`
           <label class="check">
-            <input type="checkbox" checked=${Boolean(query.once)} onChange=${({ target }) => amend({ once: target.checked || null })} />
+            <input type="checkbox" checked=${Boolean(query.once)}
+              onChange=${({ target }) => amend({ once: target.checked || null })} />
             Count each author once
           </label>`}
       </div>
       <form class="row fields" onSubmit=${apply}>
         ${SIDES.map((side, at) => periods
           ? html`<${PeriodFields} side=${side} ...${sides[at]} />`
-          : html`<${Input} key="${side} ${sides[at]?.name}" label="${capitalised(side)} group" name=${side} grow required
+          : html`
+            <${Input} key="${side} ${sides[at]?.name}" label="${capitalised(side)} group" name=${side} grow required
               suggestions=${values} defaultValue=${sides[at]?.name} />`)}
         <button class="button">Compare</button>
       </form>

@@ -14,11 +14,15 @@ import { NO_FILTERS, filtersIn } from "./where.js";
 
 const CLOSED = { posts: null, behind: null };
 
+/** Closing undoes the click that opened it, and leaves no dead step for the Back button. */
+const close = () => (history.state === "picked" ? history.back() : amend(CLOSED, { replace: true }));
+
 const Distribution = ({ chosen, onPick }) => html`
   <${Answered} request=${useView("distribution")}>${({ data }) => html`
     <div class="shares" role="group" aria-label="Distribution">
       ${Object.entries(amountsOf(data)).map(([label, posts]) => html`
-        <button aria-pressed=${label === chosen} disabled=${!posts} onClick=${() => onPick(label === chosen ? null : label)}>
+        <button aria-pressed=${label === chosen} disabled=${!posts}
+          onClick=${() => onPick(label === chosen ? null : label)}>
           <${Label} label=${label} />
           <${Bar} label=${label} share=${posts / (data.posts || 1)} />
           <span class="number">${percent(posts / (data.posts || 1))}</span>
@@ -47,7 +51,7 @@ export function Drawer() {
   const scope = useScope();
   const { posts: title, behind } = scope.query;
   return html`
-    <${Dialog} kind="drawer" title=${title} onClose=${() => amend(CLOSED, { replace: true })}>
+    <${Dialog} kind="drawer" title=${title} onClose=${close}>
       <${Scope.Provider} value=${{ ...scope, where: filtersIn(parseQuery(behind)) }}><${Selection} key=${behind} /><//>
     <//>`;
 }

@@ -1,7 +1,7 @@
 // The search and filters above every view. They live in the address.
 import { amend } from "../lib/address.js";
 import { capitalised } from "../lib/format.js";
-import { fromInput, isoOf, toInput } from "../lib/time.js";
+import { MINUTE_MS, fromInput, isoOf, toInput } from "../lib/time.js";
 import { html, useLayoutEffect, useState } from "../lib/ui.js";
 import { DialogButton } from "../parts/dialog.js";
 import { Input, Select, ZoneSelect } from "../parts/fields.js";
@@ -10,7 +10,6 @@ import { SENTIMENTS } from "./facts.js";
 import { useScope, useView } from "./scope.js";
 import { NO_FILTERS, conditionsOf } from "./where.js";
 
-const HOUR_MS = 3_600_000;
 const PERIODS = { "Last hour": 1, "Last day": 24, "Last 7 days": 168, "Last 30 days": 720, "Last 90 days": 2160 };
 
 const optionsOf = (any, labels) => [["", any], ...labels.map((label) => [label, capitalised(label)])];
@@ -19,7 +18,7 @@ const optionsOf = (any, labels) => [["", any], ...labels.map((label) => [label, 
 function Period() {
   const { info, where } = useScope();
   const starts = Object.entries(PERIODS)
-    .map(([words, hours]) => [isoOf(Date.parse(info.last) - hours * HOUR_MS), words])
+    .map(([words, hours]) => [isoOf(Date.parse(info.last) - hours * 60 * MINUTE_MS), words])
     .filter(([start]) => Date.parse(start) > Date.parse(info.first));
   const options = [["", "All time"], ...starts];
   const listed = !where.until && options.some(([start]) => start === (where.since ?? ""));
@@ -30,7 +29,7 @@ function Period() {
 }
 
 /** An input that suggests the commonest values in the whole collection. */
-export function ValueInput({ by, ...input }) {
+function ValueInput({ by, ...input }) {
   const { answer } = useView("groups", { ...NO_FILTERS, by, limit: 100 });
   const values = answer?.data.groups.map(({ value }) => value) ?? [];
   return html`<${Input} grow suggestions=${values} ...${input} />`;
@@ -64,11 +63,13 @@ function MoreFilters({ onDone }) {
           <${ZoneSelect} name="zone" grow initial=${zone} />
         </div>`}
       <div class="row fields">
-        ${info.has_authors && html`<${ValueInput} label="Author" by="author" name="author" defaultValue=${where.author} />`}
+        ${info.has_authors && html`
+          <${ValueInput} label="Author" by="author" name="author" defaultValue=${where.author} />`}
         ${info.has_places && html`<${ValueInput} label="Place" by="place" name="place" defaultValue=${where.place} />`}
         <${ValueInput} label="Language code" by="language" name="language" defaultValue=${where.language} />
         ${field === "emotion" && html`
-          <${Select} label="Sentiment" name="sentiment" grow options=${optionsOf("Any", SENTIMENTS)} initial=${where.sentiment} />`}
+          <${Select} label="Sentiment" name="sentiment" grow options=${optionsOf("Any", SENTIMENTS)}
+            initial=${where.sentiment} />`}
       </div>
       ${column && html`
         <div class="row fields">
@@ -87,7 +88,8 @@ function Search({ applied = "" }) {
     if (!value) amend({ search: null });
   }
   return html`
-    <form class="search grow" role="search" onSubmit=${(event) => (event.preventDefault(), amend({ search: typed.trim() }))}>
+    <form class="search grow" role="search"
+      onSubmit=${(event) => (event.preventDefault(), amend({ search: typed.trim() }))}>
       <${Icon} name="search" />
       <input type="search" aria-label="Search the posts" placeholder="Search the posts" dir="auto"
         value=${typed} onInput=${edit} />
@@ -111,6 +113,7 @@ export function FilterBar() {
           <button class="chip" aria-label="Remove the filter ${words}" onClick=${() => amend(lifted)}>
             <bdi>${words}</bdi><${Icon} name="close" />
           </button>`)}
-        ${conditions.length > 1 && html`<button class="link note" onClick=${() => amend(NO_FILTERS)}>Clear all</button>`}
+        ${conditions.length > 1 && html`
+          <button class="link note" onClick=${() => amend(NO_FILTERS)}>Clear all</button>`}
       </div>`}`;
 }

@@ -15,7 +15,7 @@ import { useLive, useScope } from "./scope.js";
 import { NO_FILTERS } from "./where.js";
 
 function Composer() {
-  const { info, refresh } = useScope();
+  const { info, reread } = useScope();
   const publish = useAction(async ({ text, author }, form) => {
     if (!text.trim()) throw new Error("Write something first.");
     const { chosen } = form.querySelector("emotion-suggest");
@@ -27,11 +27,12 @@ function Composer() {
     form.reset();
     form.elements.author.value = author;
     amend(NO_FILTERS, { replace: true });
-    refresh();
+    reread();
   });
   return html`
     <form class="stack" onSubmit=${publish.submit}>
-      <textarea id="forum-post" name="text" rows="4" dir="auto" required aria-label="Your post" placeholder="What is on your mind?" />
+      <textarea id="forum-post" name="text" rows="4" dir="auto" required aria-label="Your post"
+        placeholder="What is on your mind?" />
       <emotion-suggest for="forum-post" collection=${info.name} />
       <${Failure} error=${publish.error} />
       <div class="row fields">
@@ -53,7 +54,9 @@ function Embedding() {
       <summary>Add these suggestions to another forum</summary>
       <div class="stack tight">
         <pre>${snippet.join("\n")}</pre>
-        <p class="note">Put this in its form, and start this server with <code>--allow-origin</code> and that site’s address.</p>
+        <p class="note">
+          Put this in its form, and start this server with <code>--allow-origin</code> and that site’s address.
+        </p>
       </div>
     </details>`;
 }
@@ -67,7 +70,7 @@ export function Forum() {
       <${Card} span="5" title="Write a post" about="Keep the suggested ${field}, or choose another.">
         <${Composer} /><${Embedding} />
       <//>
-      <${Card} span="7" title="Posts">
+      <${Card} span="7" name="Posts">
         ${info.posts > 0 && html`
           <${LabelChips} name="Show only" labels=${labels} chosen=${where[field]} onPick=${show} />`}
         <${PostList}>Write the first post.<//>

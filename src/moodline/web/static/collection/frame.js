@@ -2,9 +2,9 @@
 import { addressOf } from "../lib/address.js";
 import { collectionPath, withQuery } from "../lib/api.js";
 import { recall, remember } from "../lib/remembered.js";
-import { useInterval, useRequest } from "../lib/requests.js";
+import { useCounter, useInterval, useRequest } from "../lib/requests.js";
 import { OWN_ZONE, isZone } from "../lib/time.js";
-import { html, useLayoutEffect, useRef, useState } from "../lib/ui.js";
+import { html, useLayoutEffect, useRef } from "../lib/ui.js";
 import { loadCharts } from "../parts/chart.js";
 import { Job, isRunning } from "../parts/jobs.js";
 import { Card, Heading } from "../parts/layout.js";
@@ -13,7 +13,7 @@ import { AddPosts, Delete, Export } from "./actions.js";
 import { Drawer } from "./drawer.js";
 import { Invented, factsOf, labellingOf } from "./facts.js";
 import { FilterBar } from "./filters.js";
-import { Scope, useScope } from "./scope.js";
+import { Scope, useLive, useScope } from "./scope.js";
 import { TABS, homeOf } from "./tabs.js";
 import { filtersIn } from "./where.js";
 
@@ -22,18 +22,17 @@ const POLL_MS = 500;
 const REDRAW_MS = 3000;
 
 function Jobs() {
-  const { info, revision, refresh } = useScope();
-  const [polls, setPolls] = useState(0);
-  const poll = () => setPolls((count) => count + 1);
+  const { info, reads, reread } = useScope();
+  const [polls, poll] = useCounter();
   const path = withQuery("/v1/jobs", { collection: info.name });
-  const { answer, error } = useRequest(path, { revision: `${revision} ${polls}` });
+  const { answer, error } = useRequest(path, { revision: reads + polls });
   const jobs = answer?.jobs ?? [];
   const running = jobs.filter(isRunning).length;
   const ended = answer && jobs.length - running;
   useInterval(poll, error ? REDRAW_MS : running && POLL_MS);
-  useInterval(refresh, running && (info.posts ? REDRAW_MS : POLL_MS));
+  useInterval(reread, running && (info.posts ? REDRAW_MS : POLL_MS));
   // A job may have ended since the collection was last read.
-  useLayoutEffect(() => void (ended && refresh()), [ended]);
+  useLayoutEffect(() => void (ended && reread()), [ended]);
 
   const dismissed = JSON.parse(recall("dismissed jobs") ?? "[]");
   function dismiss({ id }) {
@@ -52,12 +51,22 @@ function Tabs({ current }) {
     const { offsetLeft, offsetWidth } = bar.current.querySelector("[aria-current]");
     bar.current.scrollLeft = offsetLeft - (bar.current.offsetWidth - offsetWidth) / 2;
   }, [current]);
+  // The person who was looked at must not be the only one among the friends.
+  const carried = (tab) => ({ ...where, zone: query.zone, ...(tab === "friends" && { author: null }) });
   return html`
     <nav class="tabs" aria-label="Views" ref=${bar}>
       ${[...TABS].map(([tab, { name }]) => html`
-        <a href=${addressOf(["c", info.name, tab], { ...where, zone: query.zone })}
+        <a href=${addressOf(["c", info.name, tab], carried(tab))}
           aria-current=${tab === current ? "page" : null}>${name}</a>`)}
     </nav>`;
+}
+
+function Waiting() {
+  useLive();
+  return html`
+    <${Card}><${Empty} icon="collection" title="No posts yet">
+      They show here as they arrive. Use “Add posts” to upload a table or collect from a network.
+    <//><//>`;
 }
 
 function Frame({ tab }) {
@@ -71,17 +80,14 @@ function Frame({ tab }) {
     <${Jobs} />
     <${Tabs} current=${tab} />
     ${info.posts > 0 && html`<${FilterBar} />`}
-    ${info.posts > 0 || whenEmpty
-      ? html`<${View} />`
-      : html`<${Card}><${Empty} icon="collection" title="No posts yet">
-          They show here as they arrive. Use “Add posts” to upload a table or collect from a network.
-        <//><//>`}
+    <${info.posts > 0 || whenEmpty ? View : Waiting} />
     ${query.posts && html`<${Drawer} />`}`;
 }
 
 export function CollectionPage({ name, tab, query }) {
-  const [revision, setRevision] = useState(0);
-  const request = useRequest(collectionPath(name), { revision });
+  const [reads, reread] = useCounter();
+  const [edits, countEdit] = useCounter();
+  const request = useRequest(collectionPath(name), { revision: reads });
   if (TABS.get(tab)?.drawsCharts) loadCharts();
   if (request.error?.status === 404) {
     return html`<${Missing} title="No such collection">${request.error.message}<//>`;
@@ -92,8 +98,10 @@ export function CollectionPage({ name, tab, query }) {
     query,
     where: filtersIn(query),
     zone: query.zone && isZone(query.zone) ? query.zone : OWN_ZONE,
-    revision,
-    refresh: () => setRevision((count) => count + 1),
+    reads,
+    reread,
+    revision: [info.latest, info.posts, edits].join(),
+    noteEdit: () => (countEdit(), reread()),
   });
   return html`
     <${Answered} request=${request}>${(info) => html`

@@ -12,7 +12,7 @@ import { Pager, useOffset } from "./posts.js";
 import { NothingFound, Undated, usePersonAddress, usePick, useScope, useView } from "./scope.js";
 
 const PAGE = 48;
-const DAYS = [["1", "Last day"], ["3", "Last 3 days"], ["7", "Last 7 days"], ["14", "Last 14 days"], ["30", "Last 30 days"]];
+const DAYS = [1, 3, 7, 14, 30].map((days) => [days, counted(days, "day")]);
 
 /** How far the change's interval is from zero: 0 if chance could explain it. */
 const clearness = ({ change }) => (change ? Math.max(0, change.low, -change.high) : 0);
@@ -40,11 +40,12 @@ function Friend({ friend, since }) {
       <${Strip} amounts=${amountsOf(tally)} uncertain=${tally.posts < 5} />
     </button>`;
   return html`
-    <li class="card stack tight">
+    <li class="card stack tight friend">
       <h3><a href=${address}><bdi>${name}</bdi></a></h3>
       <p class="row note">
         <span class=${clearness(friend) ? "badge" : null}>${verdictOf(friend)}</span>
-        ${change && html`<span title="95%: ${signed(change.low)} to ${signed(change.high)}">valence ${signed(change.value)}</span>`}
+        ${change && html`
+          <span title="95%: ${signed(change.low)} to ${signed(change.high)}">valence ${signed(change.value)}</span>`}
       </p>
       ${period("Recent", recent, { since })}
       ${period("Usual", usual, { until: since })}
@@ -69,7 +70,9 @@ export function Friends() {
         <div class="row spread">
           <div class="grow">
             <h2>${counted(total, "account")}</h2>
-            <p class="note">Each one’s mood since ${written(since, zone, "date")}, against its own usual before then.</p>
+            <p class="note">
+              Each one’s mood since ${written(since, zone, "date")}, against its own usual before then.
+            </p>
           </div>
           <${Select} label="Recent" inline options=${DAYS} value=${days} onPick=${(days) => amend({ days })} />
         </div>

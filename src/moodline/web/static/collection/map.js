@@ -1,6 +1,6 @@
 // The map, and its places as a list.
 import { counted, number } from "../lib/format.js";
-import { writtenSpan } from "../lib/time.js";
+import { DAY_MS, writtenSpan } from "../lib/time.js";
 import { html } from "../lib/ui.js";
 import { Card } from "../parts/layout.js";
 import { Label, Strip } from "../parts/mood.js";
@@ -9,7 +9,6 @@ import { amountsOf } from "./facts.js";
 import { Player, useBucket } from "./player.js";
 import { Narrowed, ViewChart, usePick, useScope, useView } from "./scope.js";
 
-const DAY_MS = 86_400_000;
 const LISTED = 50;
 // The longest stretch, in days, that the slider goes through by each step.
 const STEPS = { hour: 2, day: 60, week: 420, month: 3650, year: Infinity };
@@ -27,7 +26,10 @@ function Places({ places, total, unplaced }) {
         <li key=${place.name}>
           <button class="period" onClick=${() => pick({ filter: { place: place.name }, title: place.name })}>
             <span class="row spread">
-              <span><bdi>${place.name}</bdi> <span class="note">${number(place.posts)}${place.latitude === null && " · not on the map"}</span></span>
+              <span>
+                <bdi>${place.name}</bdi>
+                <span class="note"> ${number(place.posts)}${place.latitude === null && " · not on the map"}</span>
+              </span>
               ${place.leading && html`<span class="note"><${Label} label=${place.leading} /></span>`}
             </span>
             <${Strip} amounts=${amountsOf(place)} uncertain=${place.posts < 5} />
@@ -45,7 +47,8 @@ function Located({ player }) {
   const request = useView("places");
   return html`
     <div class="cards">
-      <${Card} span="8" title="Map" about="A circle a city, coloured by its leading ${field}. Click one for its distribution and posts.">
+      <${Card} span="8" title="Map"
+        about="A circle a city, coloured by its leading ${field}. Click one for its distribution and posts.">
         ${player && html`<${Player} ...${player} verb="Play" busy=${request.loading} />`}
         <${ViewChart} request=${request} name="map">No post in this stretch of time has a known place.<//>
       <//>
@@ -70,7 +73,8 @@ export function PlacesMap() {
       <//><//>`;
   }
   const { since, until } = bucket ?? {};
-  const words = bucket ? writtenSpan(since, Date.parse(until) - 1, zone, step === "hour" ? "moment" : "date") : "The whole period";
+  const style = step === "hour" ? "moment" : "date";
+  const words = bucket ? writtenSpan(since, Date.parse(until) - 1, zone, style) : "The whole period";
   return html`
     <${Narrowed} filter=${{ since, until }}><${Located} player=${info.first && { buckets, bucket, words }} /><//>`;
 }

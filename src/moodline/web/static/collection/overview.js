@@ -27,30 +27,32 @@ function Figures({ tally }) {
       <${Figure} name="Not neutral" about=${analysed ? counted(felt, "post") : blank}>
         ${analysed ? percent(felt / analysed) : "–"}
       <//>
-      <${Figure} name="Mean valence, −1 to +1" about=${valence ? `95%: ${signed(valence.low)} to ${signed(valence.high)}` : blank}>
+      <${Figure} name="Mean valence, −1 to +1"
+        about=${valence ? `95%: ${signed(valence.low)} to ${signed(valence.high)}` : blank}>
         ${valence ? signed(valence.value) : "–"}
       <//>
     </dl>`;
 }
 
 export function Overview() {
-  const { info, query, field, zone } = useScope();
+  const { info, query, field } = useScope();
   const distribution = useView("distribution");
   const timeline = useView(info.first && "timeline", { step: query.step });
   const { data, charts } = distribution.answer ?? {};
   if (data?.posts === 0) return html`<${Card}><${NothingFound} /><//>`;
   const undated = timeline.answer?.data.undated;
+  const leftOut = undated ? ` This one leaves out ${counted(undated, "post")} with no time.` : "";
   return html`
     <div class="cards">
       <${Card}><${Figures} tally=${data} /><//>
       <${Card} span="8" title="Over time" tools=${info.first && html`<${StepSelect} />`}
-        about=${info.first && `In ${zone} time${undated ? `, leaving out ${counted(undated, "post")} with none` : ""}. Click any chart for the posts behind it.`}>
+        about=${info.first && `Click any chart for the posts behind it.${leftOut}`}>
         ${info.first ? html`<${ViewChart} request=${timeline} name="timeline" />` : html`<${Undated} />`}
       <//>
       <${Card} span="4" title="Distribution" about="Posts by their leading ${field}.">
         ${(!charts || charts.distribution) && html`<${ViewChart} request=${distribution} name="distribution" />`}
         ${charts?.sentiment && html`<${ViewChart} request=${distribution} name="sentiment" />`}
       <//>
-      <${Card} title="Posts"><${PostList} /><//>
+      <${Card} name="Posts"><${PostList} /><//>
     </div>`;
 }

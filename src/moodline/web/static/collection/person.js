@@ -19,11 +19,13 @@ function Changes({ changes }) {
     <ul class="stack tight" aria-label="Lasting changes">
       ${changes.map(({ label, since, until, before, after, posts, filter }) => {
         const span = writtenSpan(since, Date.parse(until) - 1, zone);
+        const moved = after > before ? "Rose" : "Fell";
+        const open = () => pick({ filter, title: `${capitalised(label)}, ${span}` });
         return html`
           <li class="row">
             <${Tag} label=${label} />
-            <span>${after > before ? "Rose" : "Fell"} from ${percent(before)} to <b>${percent(after)}</b> of posts, ${span}.</span>
-            <button class="link" onClick=${() => pick({ filter, title: `${capitalised(label)}, ${span}` })}>${counted(posts, "post")}</button>
+            <span>${moved} from ${percent(before)} to <b>${percent(after)}</b> of posts, ${span}.</span>
+            <button class="link" onClick=${open}>${counted(posts, "post")}</button>
           </li>`;
       })}
     </ul>
@@ -40,7 +42,8 @@ function Moods() {
   const pies = field === "emotion" ? Object.entries(PIES) : [];
   return html`
     <div class="cards">
-      <${Card} title="Mood swings" about="Each ${field}’s share of ${posts ? counted(posts, "post") : "the posts"}, over time."
+      <${Card} title="Mood swings"
+        about="Each ${field}’s share of ${posts ? counted(posts, "post") : "the posts"}, over time."
         tools=${info.first && html`<${StepSelect} />`}>
         ${info.first ? html`<${ViewChart} request=${changes} name="swings" />` : html`<${Undated} />`}
         ${changes.answer?.charts.swings && html`<${Changes} changes=${changes.answer.data.changes} />`}
@@ -50,7 +53,9 @@ function Moods() {
           <${ViewChart} request=${distribution} name=${name}>None of these posts has an emotion.<//>
         <//>`)}
       ${info.first && html`
-        <${Card} title="By hour and weekday" about="In ${zone} time."><${ViewChart} request=${rhythm} name="rhythm" /><//>`}
+        <${Card} title="By hour and weekday" about="In ${zone} time.">
+          <${ViewChart} request=${rhythm} name="rhythm" />
+        <//>`}
     </div>`;
 }
 
@@ -66,9 +71,11 @@ export function Person() {
   const moods = () => html`<${Narrowed} filter=${{ author }}><${Moods} /><//>`;
   return html`
     <${Card}>
-      <form class="row fields" onSubmit=${choose} onChange=${(event) => event.target.name === "author" && choose(event)}>
+      <form class="row fields" onSubmit=${choose}
+        onChange=${(event) => event.target.name === "author" && choose(event)}>
         ${info.has_authors
-          ? html`<${Input} key=${author} label="Person" name="author" grow suggestions=${names} defaultValue=${author} />`
+          ? html`
+            <${Input} key=${author} label="Person" name="author" grow suggestions=${names} defaultValue=${author} />`
           : html`<p class="grow muted">These posts name no authors, so they are taken as one person’s.</p>`}
         ${info.first && html`<${ZoneSelect} grow value=${zone} onPick=${(zone) => amend({ zone })} />`}
       </form>

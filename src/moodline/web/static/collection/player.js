@@ -1,7 +1,7 @@
 // A slider through a timeline's buckets, with a button that plays them in turn.
 import { amend } from "../lib/address.js";
 import { useInterval } from "../lib/requests.js";
-import { html, useState } from "../lib/ui.js";
+import { html, useLayoutEffect, useState } from "../lib/ui.js";
 import { Icon } from "../parts/icon.js";
 import { useScope } from "./scope.js";
 
@@ -17,6 +17,9 @@ export function useBucket(buckets) {
 export function Player({ buckets, bucket, verb, words, busy }) {
   const [playing, setPlaying] = useState(false);
   const position = bucket ? buckets.indexOf(bucket) : buckets.length;
+  // While the thumb is held, nothing is asked of the server.
+  const [held, setHeld] = useState(null);
+  useLayoutEffect(() => setHeld(null), [position]);
   function move(to) {
     amend({ at: buckets[to]?.since }, { replace: true });
     if (to >= buckets.length) setPlaying(false);
@@ -33,7 +36,8 @@ export function Player({ buckets, bucket, verb, words, busy }) {
         <${Icon} name=${playing ? "pause" : "play"} />${playing ? "Pause" : verb}
       </button>
       <input class="grow" type="range" aria-label="Time" aria-valuetext=${words} max=${buckets.length}
-        value=${position} onInput=${({ target }) => move(target.valueAsNumber)} />
+        value=${held ?? position} onInput=${({ target }) => setHeld(target.valueAsNumber)}
+        onChange=${({ target }) => move(target.valueAsNumber)} />
       <span class="note">${words}</span>
     </div>`;
 }

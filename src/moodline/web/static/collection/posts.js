@@ -25,7 +25,7 @@ function PostText({ text }) {
 
 /** With `choosing`, the labels are on show from the start, as in the review queue. */
 export function Post({ post, choosing = false, onCorrected }) {
-  const { info, zone, field, labels, refresh } = useScope();
+  const { info, zone, field, labels, noteEdit } = useScope();
   const personAddress = usePersonAddress();
   const [open, setOpen] = useState(choosing);
   const opener = useRef();
@@ -34,7 +34,7 @@ export function Post({ post, choosing = false, onCorrected }) {
     const corrected = await call(path, { method: "PUT", json: { [field]: label } });
     setOpen(choosing);
     opener.current?.focus();
-    (onCorrected ?? refresh)(corrected);
+    (onCorrected ?? noteEdit)(corrected);
   });
   const label = post.emotion ?? post.sentiment;
   const verdict = post.correction
@@ -56,7 +56,8 @@ export function Post({ post, choosing = false, onCorrected }) {
       </p>
       ${open && html`
         <div class="correcting row">
-          <${LabelChips} name="The right ${field}" labels=${labels} chosen=${post.correction && label} onPick=${correct.run} />
+          <${LabelChips} name="The right ${field}" labels=${labels} chosen=${post.correction && label}
+            onPick=${correct.run} />
           ${post.correction && html`<button class="link note" onClick=${() => correct.run(null)}>Undo</button>`}
           <${Failure} error=${correct.error} />
         </div>`}
@@ -75,12 +76,16 @@ export function Pager({ offset, size, total, onTurn }) {
     event.target.closest(".stack").scrollIntoView({ block: "start" });
     onTurn(to);
   }
+  const shown = [offset + 1, offset + size].map((place) => number(Math.min(place, total))).join("–");
   return (total > size || offset > 0) && html`
     <div class="row spread">
-      <span class="note">${number(Math.min(offset + 1, total))}–${number(Math.min(offset + size, total))} of ${number(total)}</span>
+      <span class="note">${shown} of ${number(total)}</span>
       <div class="row">
-        <button class="button" disabled=${offset === 0} onClick=${(event) => turn(event, offset - size)}>Previous</button>
-        <button class="button" disabled=${offset + size >= total} onClick=${(event) => turn(event, offset + size)}>Next</button>
+        <button class="button" disabled=${offset === 0} onClick=${(event) => turn(event, offset - size)}>
+          Previous
+        </button>
+        <button class="button" disabled=${offset + size >= total}
+          onClick=${(event) => turn(event, offset + size)}>Next</button>
       </div>
     </div>`;
 }

@@ -13,14 +13,14 @@ const PAGE = 10;
 
 export function Review() {
   const scope = useScope();
-  const { info, field, refresh } = scope;
+  const { info, field, noteEdit } = scope;
   const [skipped, setSkipped] = useOffset();
   // The list is not asked for again after each answer: posts would move under the reviewer's hand.
   const request = useRequest(routeOf(scope, "review", { offset: skipped, limit: PAGE }));
   const [answers, setAnswers] = useState({});
   function keep(post) {
     setAnswers((others) => ({ ...others, [post.number]: post }));
-    refresh();
+    noteEdit();
   }
   function restart(offset) {
     setSkipped(offset);
@@ -28,16 +28,19 @@ export function Review() {
     scrollTo(0, 0);
   }
   return html`
-    <${Card} title="Least sure first" about="Pick each post’s right ${field}. Your answers count in every view, and export as data for moodline train."
+    <${Card} title="Least sure first"
+      about="Pick each post’s right ${field}. Your answers count in every view, and export as training data."
       tools=${info.corrections > 0 && html`
-        <${Download} href="${collectionPath(info.name)}/corrections">Export ${counted(info.corrections, "correction")}<//>`}>
+        <${Download}
+          href="${collectionPath(info.name)}/corrections">Export ${counted(info.corrections, "correction")}<//>`}>
       <${Answered} request=${request}>${({ total, posts }) => {
         const current = posts.map((post) => answers[post.number] ?? post);
         const left = current.filter((post) => !post.correction).length;
         if (!posts.length) {
           return html`
             <${Empty} icon="done" title=${total ? "That is the end of the queue" : "Nothing to review"}
-              action=${total > 0 && html`<button class="button" onClick=${() => restart(0)}>See the ${counted(total, "post")} that you skipped</button>`}>
+              action=${total > 0 && html`<button class="button"
+                onClick=${() => restart(0)}>See the ${counted(total, "post")} that you skipped</button>`}>
               ${!total && "Every post that matches has been reviewed, or has no surety. New posts will queue here."}
             <//>`;
         }

@@ -2,7 +2,7 @@
 import { addressOf, amend } from "../lib/address.js";
 import { collectionPath, withQuery } from "../lib/api.js";
 import { useEvents, useInterval, useRequest } from "../lib/requests.js";
-import { createContext, html, useContext, useRef } from "../lib/ui.js";
+import { createContext, html, useContext, useEffect, useRef, useState } from "../lib/ui.js";
 import { Chart } from "../parts/chart.js";
 import { Select } from "../parts/fields.js";
 import { Answered, Empty } from "../parts/states.js";
@@ -15,7 +15,10 @@ const STEPS = [
   ["year", "Year"],
 ];
 
-/** `{info, field, labels, query, where, zone, revision, refresh}` */
+/**
+ * `info` is the collection, and `where` the filter. Views ask again when `revision` changes: after
+ * `noteEdit()`, or when `reread()` finds that posts have come or gone.
+ */
 export const Scope = createContext();
 export const useScope = () => useContext(Scope);
 
@@ -38,8 +41,10 @@ export function useView(route, options) {
 /** A function that opens the posts behind a part of a view: `{filter, title}`. */
 export function usePick() {
   const { where } = useScope();
-  return ({ filter, title }) =>
-    filter && amend({ posts: title ?? "Posts", behind: withQuery("", narrowed(where, filter)).slice(1) });
+  return ({ filter, title }) => {
+    amend({ posts: title || "Posts", behind: withQuery("", narrowed(where, filter)).slice(1) });
+    history.replaceState("picked", "");
+  };
 }
 
 export function usePersonAddress() {
@@ -47,21 +52,33 @@ export function usePersonAddress() {
   return (author) => addressOf(["c", info.name, "person"], { author, zone: query.zone });
 }
 
-/** Keeps the page up with posts as they arrive, and says if it is connected. */
-export function useLive(on = true) {
-  const { info, refresh } = useScope();
+/**
+ * Keeps the page up with posts as they arrive, and says if it is connected.
+ *
+ * A hidden tab lets its stream go, since a browser allows a server only six connections.
+ */
+export function useLive() {
+  const { info, reread } = useScope();
+  const [hidden, setHidden] = useState(document.hidden);
   const behind = useRef(false);
+  const fallBehind = () => void (behind.current = true);
+  const path = hidden ? null : `${collectionPath(info.name)}/events`;
+  const connected = useEvents(path, { posts: fallBehind, refused: reread });
+  // Posts may come while the stream is down.
+  useEffect(() => (connected ? fallBehind : undefined), [connected]);
   useInterval(() => {
-    if (behind.current && !document.hidden) refresh(), (behind.current = false);
-  }, on && LIVE_MS);
-  return useEvents(on ? `${collectionPath(info.name)}/events` : null, {
-    posts: () => (behind.current = true),
-  });
+    setHidden(document.hidden);
+    if (!behind.current || !connected) return;
+    behind.current = false;
+    reread();
+  }, LIVE_MS);
+  return connected;
 }
 
 export function NothingFound({ children }) {
   const filtered = Object.keys(useScope().query).some((name) => name in NO_FILTERS);
-  const clear = html`<button class="button" onClick=${() => amend({ ...NO_FILTERS, posts: null, behind: null })}>Clear the filters</button>`;
+  const lift = () => amend({ ...NO_FILTERS, posts: null, behind: null });
+  const clear = html`<button class="button" onClick=${lift}>Clear the filters</button>`;
   return filtered
     ? html`<${Empty} title="Nothing matches" action=${clear}>Try fewer words or a longer period.<//>`
     : html`<${Empty} title="Nothing to show">${children ?? "Add posts, and they will show here."}<//>`;

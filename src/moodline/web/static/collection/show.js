@@ -1,7 +1,7 @@
 // A show or event, live or replayed, with the moments where an emotion jumps.
 import { capitalised, counted, percent } from "../lib/format.js";
 import { tint } from "../lib/palette.js";
-import { written, writtenSpan } from "../lib/time.js";
+import { MINUTE_MS, written, writtenSpan } from "../lib/time.js";
 import { html } from "../lib/ui.js";
 import { Connection } from "../parts/gauge.js";
 import { Card } from "../parts/layout.js";
@@ -10,6 +10,9 @@ import { Answered, Empty } from "../parts/states.js";
 import { Player, useBucket } from "./player.js";
 import { PostList } from "./posts.js";
 import { Narrowed, StepSelect, Undated, ViewChart, useLive, usePick, useScope, useView } from "./scope.js";
+
+// A show with no post for this long is over, and is not called live.
+const QUIET_MS = 10 * MINUTE_MS;
 
 function Moment({ moment, place }) {
   const { label, since, until, posts, share, usual, words, top_posts, filter } = moment;
@@ -25,7 +28,8 @@ function Moment({ moment, place }) {
       </p>
       <div class="row chips">
         ${words.map((search) => html`
-          <button class="chip term" onClick=${() => pick({ filter: { ...filter, search }, title: `${title}: “${search}”` })}>
+          <button class="chip term"
+            onClick=${() => pick({ filter: { ...filter, search }, title: `${title}: “${search}”` })}>
             <bdi>${search}</bdi>
           </button>`)}
       </div>
@@ -35,25 +39,30 @@ function Moment({ moment, place }) {
 
 const Moments = ({ moments }) =>
   moments.length
-    ? html`<ol class="moments">${moments.map((moment, at) => html`<${Moment} moment=${moment} place=${at + 1} />`)}</ol>`
+    ? html`
+      <ol class="moments">${moments.map((moment, at) => html`<${Moment} moment=${moment} place=${at + 1} />`)}</ol>`
     : html`<${Empty} icon="show" title="No moment stands out">
         Nothing rose by more than chance allows for this many posts. A different step may find slower or quicker jumps.
       <//>`;
 
 function Stage({ whole, step, player, connected }) {
   const replayed = useView(player.bucket ? "moments" : null, { step });
+  const { last } = useScope().info;
+  const isOn = !player.bucket && Date.now() - Date.parse(last) < QUIET_MS;
   const request = player.bucket ? { ...replayed, answer: replayed.answer ?? whole.answer } : whole;
   return html`
     <div class="cards ragged">
       <${Card} title="As it happened" about="Numbers mark the moments where an emotion jumps."
-        tools=${html`<div class="row fields">${!player.bucket && html`<${Connection} connected=${connected} />`}<${StepSelect} /></div>`}>
+        tools=${html`
+          <div class="row">${isOn && html`<${Connection} connected=${connected} />`}<${StepSelect} /></div>`}>
         <${Player} ...${player} verb="Replay" busy=${request.loading} />
         <${ViewChart} request=${request} name="timeline" />
       <//>
-      <${Card} span="7" title="Moments" about="Jumps too large to be chance, allowing for how many people were posting.">
+      <${Card} span="7" title="Moments"
+        about="Jumps too large to be chance, allowing for how many people were posting.">
         <${Answered} request=${request}>${({ data }) => html`<${Moments} moments=${data.moments} />`}<//>
       <//>
-      <${Card} span="5" title="Latest posts"><${PostList} size=${8} /><//>
+      <${Card} span="5" name="Posts"><${PostList} size=${8} /><//>
     </div>`;
 }
 

@@ -11,6 +11,7 @@ const READING = {
   place_column: "Place column", latitude_column: "Latitude column", longitude_column: "Longitude column",
   id_column: "Id column", sheet: "Sheet", encoding: "Encoding",
 };
+const LABELS = { ...READING, date_order: "Order of dates", time_zone: "Zone of times that name none" };
 const DATE_ORDERS = [["", "Work it out"], ["day-first", "Day first"], ["month-first", "Month first"]];
 
 // A kind of collecting: its words in the list, and the label of what the user gives.
@@ -32,9 +33,15 @@ async function freeName(given) {
   const { collections } = await call("/v1/collections");
   if (!name || name.includes("/")) throw new Error("Give the collection a name, with no slash in it.");
   if (collections.some((one) => one.name.toLowerCase() === name.toLowerCase())) {
-    throw new Error(`There is already a collection named “${name}”. Choose another name, or open that one and add posts to it.`);
+    throw new Error(`There is already a collection named “${name}”. Choose another name, or add posts from its page.`);
   }
   return name;
+}
+
+/** The server's advice names its parameters, which here are labelled fields. */
+function inFormWords(error) {
+  const parameter = /(?<=with )(column|sheet|encoding)\b|(?<= )[a-z]+_[a-z]+\b/g;
+  throw new Error(error.message.replace(parameter, (name) => (LABELS[name] ? `“${LABELS[name]}”` : name)));
 }
 
 const Naming = (input) => html`
@@ -48,7 +55,8 @@ export function UploadForm({ into, onDone }) {
   const [typed, setTyped] = useState(null);
   const upload = useAction(async ({ name: given, ...options }) => {
     const name = into ?? (await freeName(given));
-    await call(withQuery(`${collectionPath(name)}/upload`, { ...options, name: file.name }), { file });
+    const path = withQuery(`${collectionPath(name)}/upload`, { ...options, name: file.name });
+    await call(path, { file }).catch(inFormWords);
     onDone(name);
   });
   return html`
@@ -62,13 +70,13 @@ export function UploadForm({ into, onDone }) {
       ${!into && html`
         <${Naming} value=${typed ?? file?.name.replace(/\.[^.]*$/, "").slice(0, 100) ?? ""}
           onInput=${(event) => setTyped(event.target.value)} />`}
-      <details open=${Boolean(upload.error)}>
+      <details ref=${(details) => details && upload.error && (details.open = true)}>
         <summary>Columns and dates</summary>
         <div class="row fields">
           ${Object.entries(READING).map(([name, words]) => html`
             <${Input} label=${words} name=${name} placeholder="Work it out" grow />`)}
-          <${Select} label="Dates such as 03/04" name="date_order" options=${DATE_ORDERS} grow />
-          <${ZoneSelect} label="Zone of times that name none" name="time_zone" grow />
+          <${Select} label=${LABELS.date_order} name="date_order" options=${DATE_ORDERS} grow />
+          <${ZoneSelect} label=${LABELS.time_zone} name="time_zone" grow />
         </div>
       </details>
       <${Failure} error=${upload.error} />

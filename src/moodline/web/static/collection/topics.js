@@ -26,7 +26,7 @@ function Topic({ topic }) {
             ${topic[part].map(({ text, posts, filter }) => html`
               <button class="chip term" style=${tint(label)} aria-label="${text}: ${about}${counted(posts, "post")}"
                 onClick=${() => pick({ filter, title: `${capitalised(label)}: “${text}”` })}>
-                <bdi>${text}</bdi><span class="muted">${about && "≈"}${number(posts)}</span>
+                <bdi>${text}</bdi><span class="muted">${about && "~"}${number(posts)}</span>
               </button>`)}
           </div>
         </div>`)}

@@ -2,7 +2,7 @@
 import { capitalised } from "../lib/format.js";
 import { isTime, written } from "../lib/time.js";
 
-export const FILTERS = [
+const FILTERS = [
   "search", "since", "until", "emotion", "sentiment", "author", "place", "language", "source",
   "field", "weekday", "hour",
 ];

@@ -20,7 +20,7 @@ function decoded(part) {
   }
 }
 
-export function currentAddress() {
+function currentAddress() {
   const [, path, query] = location.hash.match(/^#?([^?]*)\??(.*)$/s);
   return { path: path.split("/").filter(Boolean).map(decoded), query: parseQuery(query) };
 }

@@ -1,6 +1,6 @@
 // Calls to the server. Each failure becomes a Refusal whose message is a sentence for the user.
 
-export class Refusal extends Error {
+class Refusal extends Error {
   /** `status` is 0 when the server could not be reached. */
   constructor(message, status) {
     super(message);

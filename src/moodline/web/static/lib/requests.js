@@ -1,7 +1,7 @@
 // Hooks that tie a request, or a stream of events, to the life of a component.
 import { call } from "./api.js";
 import { learnPalette } from "./palette.js";
-import { useEffect, useLayoutEffect, useRef, useState } from "./ui.js";
+import { useEffect, useLayoutEffect, useReducer, useRef, useState } from "./ui.js";
 
 const RECONNECT_MS = 1500;
 
@@ -12,6 +12,9 @@ export function useLatest(value) {
   return latest;
 }
 
+/** A count, and the function that raises it. */
+export const useCounter = () => useReducer((count) => count + 1, 0);
+
 /**
  * The answer to a request, or to none if `path` is null.
  *
@@ -20,7 +23,7 @@ export function useLatest(value) {
  */
 export function useRequest(path, { json, revision } = {}) {
   const [state, setState] = useState({});
-  const [attempt, setAttempt] = useState(0);
+  const [attempt, reload] = useCounter();
   const asked = JSON.stringify([path, json, attempt]);
   const refresh = useRef();
 
@@ -53,7 +56,7 @@ export function useRequest(path, { json, revision } = {}) {
     answer: path ? state.answer : undefined,
     error: path && !loading ? state.error : undefined,
     loading,
-    reload: () => setAttempt((count) => count + 1),
+    reload,
   };
 }
 
@@ -94,16 +97,21 @@ export function useInterval(tick, ms) {
  * Gives each server-sent event's JSON to the listener of its name, and says if it is connected.
  *
  * A browser reconnects by itself only after a network fault. This also does after a refusal, such
- * as a proxy's 502, which it first reports to `listeners.refused`.
+ * as a proxy's 502, which it first reports to `refused`, and after `patience` ms with no event.
  */
-export function useEvents(path, listeners) {
+export function useEvents(path, { refused, patience, ...listeners }) {
   const [connected, setConnected] = useState(false);
-  const latest = useLatest(listeners);
+  const latest = useLatest({ refused, ...listeners });
   useEffect(() => {
     if (!path) return;
     let source, timer;
-    function open() {
+    function openIn(ms) {
       clearTimeout(timer);
+      if (ms) timer = setTimeout(open, ms);
+    }
+    function open() {
+      openIn(patience);
+      setConnected(false);
       source?.close();
       source = new EventSource(path);
       source.onopen = () => setConnected(true);
@@ -111,10 +119,13 @@ export function useEvents(path, listeners) {
         setConnected(false);
         if (source.readyState !== EventSource.CLOSED) return;
         latest.current.refused?.();
-        timer = setTimeout(open, RECONNECT_MS);
+        openIn(RECONNECT_MS);
       };
       for (const name of Object.keys(listeners)) {
-        source.addEventListener(name, ({ data }) => latest.current[name](JSON.parse(data || "{}")));
+        source.addEventListener(name, ({ data }) => {
+          openIn(patience);
+          latest.current[name](JSON.parse(data));
+        });
       }
     }
     open();

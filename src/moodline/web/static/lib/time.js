@@ -1,6 +1,8 @@
 // Instants, as the clock of a chosen time zone shows them.
 
-const DAY_MS = 86_400_000;
+export const MINUTE_MS = 60_000;
+export const DAY_MS = 24 * 60 * MINUTE_MS;
+
 const STYLES = {
   date: { dateStyle: "medium" },
   moment: { dateStyle: "medium", timeStyle: "short" },
@@ -10,7 +12,16 @@ const STYLES = {
 };
 const formats = new Map();
 
-export const OWN_ZONE = Intl.DateTimeFormat().resolvedOptions().timeZone ?? "UTC";
+// Browsers still list these under their cities' old names.
+const RENAMED = {
+  "Asia/Calcutta": "Asia/Kolkata", "Asia/Katmandu": "Asia/Kathmandu", "Asia/Rangoon": "Asia/Yangon",
+  "Asia/Saigon": "Asia/Ho_Chi_Minh", "Europe/Kiev": "Europe/Kyiv",
+};
+const renamed = (zone) => RENAMED[zone] ?? zone;
+const own = renamed(Intl.DateTimeFormat().resolvedOptions().timeZone);
+
+export const ZONES = ["UTC", ...Intl.supportedValuesOf("timeZone").map(renamed).sort()];
+export const OWN_ZONE = ZONES.includes(own) ? own : "UTC";
 
 function formatOf(style, timeZone) {
   const key = `${style} ${timeZone}`;

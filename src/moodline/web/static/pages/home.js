@@ -1,6 +1,7 @@
 // The first page: the collections, and a way in to each application.
 import { addressOf } from "../lib/address.js";
 import { collectionPath } from "../lib/api.js";
+import { learnPalette } from "../lib/palette.js";
 import { useRequest } from "../lib/requests.js";
 import { OWN_ZONE } from "../lib/time.js";
 import { html } from "../lib/ui.js";
@@ -32,6 +33,8 @@ const APPLICATIONS = [
     about: "Minute by minute, live or replayed, with the moments where an emotion jumps." },
 ];
 
+const newestFirst = (one, other) => Date.parse(other.last ?? other.created) - Date.parse(one.last ?? one.created);
+
 function entrance({ href, tab, kind, needs, from }, collections) {
   const suited =
     collections.find((one) => one.kind === kind) ?? collections.find((one) => one[needs]);
@@ -42,6 +45,7 @@ function Tile({ info, withMood }) {
   const asked = withMood && info.posts ? `${collectionPath(info.name)}/distribution` : null;
   const { answer, loading } = useRequest(asked);
   const mood = answer?.data;
+  learnPalette(info);
   return html`
     <a class="card stack tile" href=${addressOf(["c", info.name, homeOf(info)])} aria-busy=${loading}>
       <div class="row spread"><h3 dir="auto">${info.name}</h3><${Invented} info=${info} /></div>
@@ -55,7 +59,8 @@ function Tile({ info, withMood }) {
 const Collections = ({ collections }) =>
   collections.length
     ? html`<div class="tiles">
-        ${collections.map((info, at) => html`<${Tile} key=${info.name} info=${info} withMood=${at < WITH_MOOD} />`)}
+        ${collections.toSorted(newestFirst).map((info, at) => html`
+          <${Tile} key=${info.name} info=${info} withMood=${at < WITH_MOOD} />`)}
       </div>`
     : html`<${Card}>
         <${Empty} icon="collection" title="No collections yet"

@@ -1,7 +1,7 @@
 // The presenter's view of a room.
 import { addressOf, go } from "../lib/address.js";
 import { call, roomPath } from "../lib/api.js";
-import { useInterval, useRequest } from "../lib/requests.js";
+import { useCounter, useInterval, useRequest } from "../lib/requests.js";
 import { useMood } from "../lib/room.js";
 import { OWN_ZONE, written } from "../lib/time.js";
 import { html, useState } from "../lib/ui.js";
@@ -52,10 +52,14 @@ function Presenter({ room, revision, refresh }) {
   if (ended) {
     return html`
       <${Heading} title=${room.title} />
-      <${Card}><${Empty} icon="live" title="This room has ended" action=${replay}>Its messages are kept as a collection.<//><//>`;
+      <${Card}>
+        <${Empty} icon="live" title="This room has ended" action=${replay}>Its messages are kept as a collection.<//>
+      <//>`;
   }
   const end = () => call(roomPath(room.id), { method: "DELETE" }).then(() => go(["rooms"]));
-  const others = Object.entries(mood?.modalities ?? {}).filter(([modality]) => modality !== "text");
+  const others = Object.entries(mood?.modalities ?? {})
+    .filter(([modality]) => modality !== "text")
+    .map(([modality, voices]) => `${voices} by ${modality}`);
   return html`
     <${Heading} title=${room.title} badge=${html`<${Connection} connected=${connected} />`}>
       <a class="button" href=${room.overlay_url} target="_blank" rel="noopener">Bare view</a>
@@ -66,7 +70,7 @@ function Presenter({ room, revision, refresh }) {
     <//>
     <div class="cards">
       <${Card} span="8" title="The room now"
-        about=${mood && `${voicesOf(mood)}${others.map(([name, voices]) => `, ${voices} by ${name}`).join("")}. Each counts once, however much it says.`}>
+        about=${mood && `${[voicesOf(mood), ...others].join(", ")}. Each counts once, however much it says.`}>
         ${mood ? html`
           <div class="stack ${connected ? "" : "stale"}">
             <${Gauge} valence=${mood.valence} />
@@ -74,7 +78,9 @@ function Presenter({ room, revision, refresh }) {
           </div>` : html`<${Loading} />`}
         <${Trace} moods=${history.answer?.moods ?? []} />
       <//>
-      <${Card} span="4" title="Invite people" about="The link lets them post here, and read nothing."><${Invitation} room=${room} /><//>
+      <${Card} span="4" title="Invite people" about="The link lets them post here, and read nothing.">
+        <${Invitation} room=${room} />
+      <//>
       <${Card} span="8" title="Messages" about="Click an icon above to see only its messages.">
         <${Messages} messages=${messages} only=${only} />
       <//>
@@ -83,12 +89,11 @@ function Presenter({ room, revision, refresh }) {
 }
 
 export function Room({ id }) {
-  const [revision, setRevision] = useState(0);
+  const [revision, refresh] = useCounter();
   const request = useRequest(roomPath(id), { revision });
   if (request.error?.status === 404 && !request.answer) {
     return html`<${Missing} title="This room is not open" back="#/rooms">It has ended, or the address is wrong.<//>`;
   }
-  const refresh = () => setRevision((count) => count + 1);
   const presenter = (room) => html`<${Presenter} room=${room} revision=${revision} refresh=${refresh} />`;
   // Once it is up, the presenter's view reports a lost connection itself.
   return request.answer ? presenter(request.answer) : html`<${Answered} request=${request}>${presenter}<//>`;

@@ -13,9 +13,12 @@ import { Reading } from "../text/reading.js";
 const DOCUMENTS = ".txt,.md,.markdown,.docx,.pdf";
 const EXAMPLE = `We were so excited when we set off for the coast. The train left at nine.
 
-Then the storm came in, and I was terrified that the ferry would go down. At the hotel the receptionist was rude, and the bathroom was disgusting. I was furious. That night I felt lonely and missed home.
+Then the storm came in, and I was terrified that the ferry would go down. \
+At the hotel the receptionist was rude, and the bathroom was disgusting. I was furious. \
+That night I felt lonely and missed home.
 
-In the morning, wow, my sister was standing in the lobby! I could not believe it. The breakfast was delicious, and I have never been happier 😊`;
+In the morning, wow, my sister was standing in the lobby! I could not believe it. \
+The breakfast was delicious, and I have never been happier 😊`;
 
 // The text stays while the user looks at other pages. It is kept out of the address and of storage.
 let kept = "";
@@ -39,7 +42,7 @@ export function Text({ query }) {
     <${Card}>
       <form class="stack" onSubmit=${(event) => (event.preventDefault(), analyse(draft))}>
         <${DropArea} onFile=${open.run}>
-          <textarea rows=${text ? 3 : 7} dir="auto" aria-label="Text" required value=${draft}
+          <textarea rows="6" dir="auto" aria-label="Text" required value=${draft}
             placeholder="Paste a text, or drop a txt, Markdown, Word or PDF file here"
             onInput=${(event) => setDraft(event.target.value)}
             onKeyDown=${({ key, ctrlKey, metaKey }) => key === "Enter" && (ctrlKey || metaKey) && analyse(draft)} />
@@ -47,7 +50,9 @@ export function Text({ query }) {
         <div class="row spread">
           <div class="row">
             <button class="button primary">Analyse</button>
-            <${FilePicker} class="button" accept=${DOCUMENTS} onFile=${open.run}>${open.busy ? "Reading…" : "Open a file"}<//>
+            <${FilePicker} class="button" accept=${DOCUMENTS} onFile=${open.run}>
+              ${open.busy ? "Reading…" : "Open a file"}
+            <//>
           </div>
           <${EngineSelect} inline value=${engine} onPick=${(engine) => amend({ engine })} />
         </div>
@@ -56,7 +61,8 @@ export function Text({ query }) {
     <//>
     ${text
       ? html`<${Answered} request=${request}>${(answer) => html`
-          <${Reading} key=${text} text=${text} ...${answer} stale=${request.loading} compared=${Boolean(query.compare)} />`}<//>`
+          <${Reading} key=${text} text=${text} ...${answer} stale=${request.loading}
+            compared=${Boolean(query.compare)} />`}<//>`
       : html`<${Empty} icon="text" title="Its emotions will show here"
           action=${html`<button class="button" onClick=${() => analyse(EXAMPLE)}>Try an example</button>`}>
           You will see the words behind them, how they move from start to end, and the opinions.

@@ -13,10 +13,15 @@ export function Dialog({ title, kind = "", onClose, children }) {
     return () => element.close();
   }, []);
   const close = () => dialog.current.close();
+  // The backdrop and the dialog's own scroll bar both count as the dialog.
+  function closeIfOutside({ target, clientX: x, clientY: y }) {
+    const { left, right, top, bottom } = dialog.current.getBoundingClientRect();
+    if (target === dialog.current && (x < left || x > right || y < top || y > bottom)) close();
+  }
   return html`
     <dialog ref=${dialog} class=${kind} aria-labelledby=${id}
       onClose=${() => dialog.current && onClose()}
-      onMouseDown=${(event) => event.target === dialog.current && close()}>
+      onMouseDown=${closeIfOutside}>
       <header class="row spread">
         <h2 class="grow" id=${id} dir="auto">${title}</h2>
         <button class="button quiet square" aria-label="Close" onClick=${close}><${Icon} name="close" /></button>

@@ -1,6 +1,6 @@
 // Labelled form controls.
 import { useServer } from "../lib/server.js";
-import { OWN_ZONE } from "../lib/time.js";
+import { ZONES } from "../lib/time.js";
 import { html, useId, useState } from "../lib/ui.js";
 import { Icon } from "./icon.js";
 
@@ -83,11 +83,12 @@ export function EngineSelect(select) {
 export const Choice = ({ name, options, value, onPick }) => html`
   <div class="row chips" role="group" aria-label=${name}>
     ${options.map(([option, words]) => html`
-      <button class="chip" type="button" aria-pressed=${option === value} onClick=${() => onPick(option)}>${words}</button>`)}
+      <button class="chip" type="button" aria-pressed=${option === value} onClick=${() => onPick(option)}>
+        ${words}
+      </button>`)}
   </div>`;
 
 export function ZoneSelect(select) {
-  const given = select.value ?? select.initial ?? "UTC";
-  const zones = new Set(["UTC", OWN_ZONE, given, ...Intl.supportedValuesOf("timeZone")]);
+  const zones = new Set([...ZONES, select.value ?? select.initial ?? "UTC"]);
   return html`<${Select} label="Time zone" options=${[...zones]} ...${select} />`;
 }

@@ -14,11 +14,11 @@ export function Heading({ title, tab = title, badge, about, children }) {
     </header>`;
 }
 
-/** `span` is its width on a wide screen, in twelfths. */
-export function Card({ title, about, tools, span = 12, children }) {
+/** `span` is its width on a wide screen, in twelfths. One with no `title` can have an unseen `name`. */
+export function Card({ title, name, about, tools, span = 12, children }) {
   const id = useId();
   return html`
-    <section class="card stack" style=${{ "--span": span }} aria-labelledby=${title && id}>
+    <section class="card stack" style=${{ "--span": span }} aria-labelledby=${title && id} aria-label=${name}>
       ${title && html`
         <header class="row spread">
           <div class="grow"><h2 id=${id}>${title}</h2>${about && html`<p class="note">${about}</p>`}</div>

@@ -13,15 +13,16 @@ export const Tag = ({ label }) =>
 export const Bar = ({ label, share }) => html`
   <span class="bar" style=${{ ...tint(label), "--share": share }} aria-hidden="true" />`;
 
-/** One strip, divided among labels by their `amounts`. An `uncertain` one is pale. */
+/** One strip, divided among labels by their `amounts`. Neutral is pale, as is all of an `uncertain` one. */
 export function Strip({ amounts, uncertain }) {
   const parts = Object.entries(amounts).filter(([, amount]) => amount > 0);
   const total = parts.reduce((sum, [, amount]) => sum + amount, 0);
   const words = parts.map(([label, amount]) => `${label} ${percent(amount / total)}`);
   return html`
-    <span class="strip ${uncertain ? "uncertain" : ""}" role="img" aria-label=${words.join(", ") || "nothing"}>
+    <span class="strip ${uncertain ? "pale" : ""}" role="img" aria-label=${words.join(", ") || "nothing"}>
       ${parts.map(([label, amount], at) => html`
-        <span style=${{ ...tint(label), flexGrow: amount / total }} title=${words[at]} />`)}
+        <span class=${label === "neutral" ? "pale" : null} style=${{ ...tint(label), flexGrow: amount / total }}
+          title=${words[at]} />`)}
     </span>`;
 }
 

@@ -29,7 +29,8 @@ export function Answered({ request: { answer, error, loading, reload }, children
 export const Missing = ({ title, back = "#/", children }) => html`
   <${Heading} title=${title} />
   <${Card}>
-    <${Empty} icon="warning" title="Check the address" action=${html`<a class="button" href=${back}>See what there is</a>`}>
+    <${Empty} icon="warning" title="Check the address" action=${html`<a class="button"
+      href=${back}>See what there is</a>`}>
       ${children}
     <//>
   <//>`;

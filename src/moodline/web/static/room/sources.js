@@ -9,13 +9,16 @@ import { Job } from "../parts/jobs.js";
 import { Failure } from "../parts/states.js";
 
 export function Invitation({ room }) {
-  const code = (size) => html`<img class="qr ${size}" src="${roomPath(room.id)}/qr.svg" alt="QR code of the link to join" />`;
+  const code = (size) => html`
+    <img class="qr ${size}" src="${roomPath(room.id)}/qr.svg" alt="QR code of the link to join" />`;
   return html`
     ${code("")}
     <${DialogButton} label="Show it large" title="Scan to join">${() => code("large")}<//>
     <${Copyable} label="Link to join" value=${room.join_url} />
     ${room.local_only && html`
-      <p class="message">Only this computer can join. For phones, start the server with <code>--host 0.0.0.0</code>.</p>`}`;
+      <p class="message">
+        Only this computer can join. For phones, start the server with <code>--host 0.0.0.0</code>.
+      </p>`}`;
 }
 
 export function Sources({ room, onChange }) {

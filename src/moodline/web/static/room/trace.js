@@ -1,15 +1,13 @@
 // A room's valence over the last few minutes, as a line.
 import { signed } from "../lib/format.js";
-import { OWN_ZONE, written } from "../lib/time.js";
+import { MINUTE_MS, OWN_ZONE, written } from "../lib/time.js";
 import { html } from "../lib/ui.js";
-
-const SHORTEST_MS = 60_000;
 
 export function Trace({ moods }) {
   const heard = moods.filter(({ valence }) => valence !== null);
   if (heard.length < 2) return null;
   const end = Date.parse(moods.at(-1).time);
-  const start = Math.min(Date.parse(heard[0].time), end - SHORTEST_MS);
+  const start = Math.min(Date.parse(heard[0].time), end - MINUTE_MS);
   const points = moods.map(({ time, valence }, at) => {
     if (valence === null) return "";
     const joined = moods[at - 1]?.valence != null;

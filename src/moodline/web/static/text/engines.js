@@ -26,7 +26,8 @@ export function Engines({ text, wanted }) {
   const request = useRequest(wanted ? "/v1/documents/engines" : null, { json: { text } });
   return html`
     <${Card} title="Engines side by side" about="Where they disagree, read the text yourself."
-      tools=${!wanted && html`<button class="button" onClick=${() => amend({ compare: "engines" })}>Compare the engines</button>`}>
+      tools=${!wanted && html`
+        <button class="button" onClick=${() => amend({ compare: "engines" })}>Compare the engines</button>`}>
       ${wanted && html`
         <${Answered} request=${request}>${({ results }) => html`
           <${Table} name="Engines" columns=${COLUMNS}>

@@ -10,7 +10,8 @@ function marked(characters, evidence, start, end) {
   for (const { start: from, end: to, emotion, weight } of evidence) {
     if (Math.max(from, at) >= Math.min(to, end)) continue;
     parts.push(take(Math.max(from, at)));
-    parts.push(html`<mark style=${tint(emotion)} title="${emotion}, weight ${+weight.toFixed(2)}">${take(Math.min(to, end))}</mark>`);
+    const title = `${emotion}, weight ${+weight.toFixed(2)}`;
+    parts.push(html`<mark style=${tint(emotion)} title=${title}>${take(Math.min(to, end))}</mark>`);
   }
   return [...parts, take(end)];
 }
@@ -28,7 +29,8 @@ export function Marked({ text, evidence, passage }) {
     pane.current.scrollIntoView({ block: "nearest" });
   }, [passage]);
   return html`
-    <div class="reading-pane prose" dir="auto" ref=${pane} role="group" aria-label="The text, with its evidence marked" tabindex="0">
+    <div class="reading-pane prose" dir="auto" ref=${pane} role="group"
+      aria-label="The text, with its evidence marked" tabindex="0">
       ${marked(characters, inOrder, 0, start)}
       ${passage && html`<span class="passage">${marked(characters, inOrder, start, end)}</span>`}
       ${marked(characters, inOrder, end, characters.length)}

@@ -36,12 +36,16 @@ function Opinions({ opinions, notes, onPick }) {
         <tr>
           <th scope="row">${[one.entity, one.aspect].filter(Boolean).join(": ") || "–"}</th>
           <td><${Tag} label=${one.sentiment} /></td>
-          <td>${one.expression_span && html`<button class="link" onClick=${() => onPick([...one.expression_span])}>${one.expression}</button>`}</td>
+          <td>
+            ${one.expression_span && html`
+              <button class="link" onClick=${() => onPick([...one.expression_span])}>${one.expression}</button>`}
+          </td>
           <td>${one.holder}</td>
           <td>${one.time}</td>
         </tr>`)}
     <//>
-    ${opinions.length > SHOWN_OPINIONS && html`<p class="note">The first ${SHOWN_OPINIONS} of ${opinions.length}.</p>`}`;
+    ${opinions.length > SHOWN_OPINIONS && html`
+      <p class="note">The first ${SHOWN_OPINIONS} of ${opinions.length}.</p>`}`;
 }
 
 export function Reading({ text, analysis, charts, notes, stale, compared }) {
@@ -49,8 +53,9 @@ export function Reading({ text, analysis, charts, notes, stale, compared }) {
   const [passage, setPassage] = useState(null);
   const engines = html`<${Engines} text=${text} wanted=${compared} />`;
   if (!analysis.engine) {
+    const unread = analysis.language ? languageName(analysis.language) : "this text";
     return html`
-      <${Card}><${Empty} icon="warning" title="This engine cannot read ${analysis.language ? languageName(analysis.language) : "this text"}">
+      <${Card}><${Empty} icon="warning" title="This engine cannot read ${unread}">
         Choose another engine, or compare them all below.
       <//><//>
       ${engines}`;
@@ -68,17 +73,22 @@ export function Reading({ text, analysis, charts, notes, stale, compared }) {
   return html`
     <div class="cards">
       <${Card}><${Verdict} analysis=${analysis} /><//>
-      <${Card} span=${charts.arc ? 6 : 12} title="Evidence" about=${labels.length ? "The words that drove the result." : "No word stood out."}>
+      <${Card} span=${charts.arc ? 6 : 12} title="Evidence"
+        about=${labels.length ? "The words that drove the result." : "No word stood out."}>
         ${labels.length > 0 && html`
-          <${LabelChips} name="Mark only" labels=${labels} chosen=${chosen} onPick=${(label) => setOnly(label === chosen ? null : label)} />`}
-        <${Marked} text=${text} passage=${passage} evidence=${evidence.filter(({ emotion }) => !chosen || emotion === chosen)} />
+          <${LabelChips} name="Mark only" labels=${labels} chosen=${chosen}
+            onPick=${(label) => setOnly(label === chosen ? null : label)} />`}
+        <${Marked} text=${text} passage=${passage}
+          evidence=${evidence.filter(({ emotion }) => !chosen || emotion === chosen)} />
       <//>
       ${charts.arc && html`
         <${Card} span="6" title="Emotional arc" about="From start to end. Click a part to read it.">
           <${Chart} spec=${charts.arc} onPick=${({ start, end }) => setPassage([start, end])} />
         <//>`}
       ${pies.map(([name, pie]) => html`
-        <${Card} key=${name} span=${12 / pies.length} ...${pie}><${Chart} spec=${charts[name]} onPick=${showFirst} /><//>`)}
+        <${Card} key=${name} span=${12 / pies.length} ...${pie}>
+          <${Chart} spec=${charts[name]} onPick=${showFirst} />
+        <//>`)}
       <${Card} title="Opinions" about="Who feels what about which aspect of what.">
         <${Opinions} opinions=${analysis.opinions} notes=${notes} onPick=${setPassage} />
       <//>
