@@ -9,12 +9,15 @@ from moodline.engines.rules_fitted import fitted
 from moodline.engines.rules_hits import OPPOSITES, Hit, hit_columns, points_of
 from moodline.engines.rules_surety import factors, surety
 from moodline.labels import NEUTRAL
-from moodline.language.cues import Cue, cues_in
+from moodline.language.cues import FORMS_OF_FEELING, Cue, cues_in, word_set
 from moodline.language.entries import EMOTION_SIGNS, HIGH, LOW
 from moodline.language.lexicon import load_lexicon
 
 POINTS = {"light": 1, "medium": 2, "strong": 3}
-RULES = {HIGH: 1.5, LOW: 0.5, "before but": 0.5, "condition": 0, "negated superlative": 0}
+RULES = {HIGH: 1.5, LOW: 0.5, "before but": 0.4}
+RULES |= {"condition": 0, "negated superlative": 0, "report": 0}
+_PERSONAL = FORMS_OF_FEELING - {"s"} | word_set("i me my we us our you your u it this !")
+_SHORTEST_REPORT = 5
 _TOP_POINTS = 4.5
 _SENTIMENTS = {1: "positive", 0: NEUTRAL, -1: "negative"}
 
@@ -41,8 +44,7 @@ class KeywordsEngine(Engine):
         return [
             [
                 _hit(cue, with_spans)
-                for sentence in self._lexicon.sentences(text)
-                if any(match.senses.has_emotion for match in sentence.matches)
+                for sentence in self._lexicon.sentences(text, self._lexicon.emotion_sieve)
                 for cue in cues_in(sentence)
                 if cue.entry.emotion
             ]
@@ -68,7 +70,12 @@ def _rules_for(cue: Cue) -> Iterator[str]:
         yield "negated superlative"
     if cue.degree and not cue.negations:
         yield cue.degree
-    if "but" in cue.sentence.forms[cue.match.last + 1 :]:
+    forms = cue.sentence.forms
+    if "but" in forms[cue.match.last :]:
         yield "before but"
     if cue.is_in_condition:
         yield "condition"
+    # A light word in a dry report, "Storm closes two coast roads", is nobody's feeling.
+    is_bare = cue.entry.intensity == "light" and not (cue.degree or cue.negations)
+    if is_bare and len(forms) >= _SHORTEST_REPORT and _PERSONAL.isdisjoint(forms):
+        yield "report"

@@ -9,6 +9,8 @@ from moodline.language.cues import Cue, word_set
 from moodline.language.parsed_cues import is_presupposed, path_up
 
 ANY, GOOD, BAD = 0, 1, -1
+_LOSING = "miss lack lose waste ruin spoil fail deny destroy kill"
+_ENDING = "prevent avoid cure reduce ease relieve overcome survive"
 
 
 class Shifter(NamedTuple):
@@ -25,19 +27,19 @@ class Shifter(NamedTuple):
 SHIFTERS = (
     Shifter("intensifier", "degree", "high", ANY, 1.3),
     Shifter("downtoner", "degree", "low", ANY, 0.7),
-    Shifter("loss of a good", "governor", "miss lack lose waste ruin spoil fail deny destroy kill", GOOD, -1.3),
-    Shifter("end of an ill", "governor", "prevent avoid cure reduce ease relieve overcome survive", BAD, -0.5),
+    Shifter("loss of a good", "governor", _LOSING, GOOD, -1.4),
+    Shifter("end of an ill", "governor", _ENDING, BAD, -0.5),
     Shifter("negated superlative", "negation", "superlative", BAD, -0.1),
     Shifter("negation", "negation", "plain superlative", GOOD, -0.9),
     Shifter("negation", "negation", "plain", BAD, -0.7),
     Shifter("irrealis", "mood", "if condition", ANY, 0.1),
-    Shifter("irrealis", "mood", "would should could", GOOD, 0.3),
+    Shifter("irrealis", "mood", "would should could", GOOD, 0.2),
     Shifter("question", "mood", "question", GOOD, 0.1),
     Shifter("concession", "mood", "although though despite while", ANY, 0.5),
     Shifter("before but", "later", "but however", ANY, 0.4),
     Shifter("after but", "earlier", "but however", ANY, 1.2),
     Shifter("sarcasm", "opening", "oh gee", GOOD, -0.5),
-    Shifter("exclamation", "later", "!", ANY, 1.2),
+    Shifter("exclamation", "later", "!", ANY, 1.3),
 )  # fmt: skip
 _TRIGGERS = [(shifter, word_set(shifter.words)) for shifter in SHIFTERS]
 _NEIGHBOURS = word_set(" ".join(s.words for s in SHIFTERS if s.place in ("earlier", "later")))

@@ -102,7 +102,7 @@ def cues_in(
         senses = match.senses
         is_plain = len(senses) == 1 and None in senses
         entry = senses[None] if is_plain else senses.of(part_of_speech(sentence, match))
-        if entry and entry.is_felt and match.last not in spent:
+        if entry and (entry.emotion or entry.polarity) and match.last not in spent:
             cue = Cue(sentence, match, entry)
             if cue.word.is_capitalised and _is_name(cue):
                 continue

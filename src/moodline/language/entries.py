@@ -25,10 +25,6 @@ class Entry(NamedTuple):
     degree: str | None = None
     pos: str | None = None
 
-    @property
-    def is_felt(self) -> bool:
-        return bool(self.emotion or self.polarity)
-
 
 class Row(NamedTuple):
     """A line of a lexicon file. What it leaves out stays as it was in the lexicon below.
@@ -69,14 +65,13 @@ class Senses(dict[str | None, Entry]):
     """A term's entries by part of speech. `own` marks a term of the user's."""
 
     own = False
+    has_emotion = False
+    degree: str | None = None
+
+    def put(self, entry: Entry) -> None:
+        self[entry.pos] = entry
+        self.has_emotion = any(one.emotion for one in self.values())
+        self.degree = self[None].degree if None in self else None
 
     def of(self, pos: str | None) -> Entry | None:
         return self.get(pos) or self.get(None)
-
-    @property
-    def degree(self) -> str | None:
-        return self[None].degree if None in self else None
-
-    @property
-    def has_emotion(self) -> bool:
-        return any(entry.emotion for entry in self.values())

@@ -8,7 +8,8 @@ from pathlib import Path
 from moodline.language.entries import Entry, Row, Senses
 from moodline.language.lexicon_files import files_of, read_rows
 from moodline.language.matching import Matcher
-from moodline.language.spelling import inflected_from
+from moodline.language.sieve import Sieve
+from moodline.language.spelling import inflections
 from moodline.language.words import key_of
 
 FOLDER = Path(__file__).with_name("lexicons")
@@ -27,7 +28,9 @@ class Lexicon:
         for rows in own_layers:
             for key, row in self._with_inflections(rows):
                 self._lay(key, row).own = True
-        self.sentences = Matcher(self.terms).sentences
+        matcher = Matcher(self.terms)
+        self.sentences, self.words_of_chunk = matcher.sentences, matcher.__getitem__
+        self.emotion_sieve = Sieve(key for key, own in self.terms.items() if own.has_emotion)
         self.version = hashlib.sha256(repr(self.terms).encode()).hexdigest()[:8]
 
     def spans(self, text: str) -> list[tuple[int, int, Senses]]:
@@ -53,7 +56,7 @@ class Lexicon:
     def _lay(self, key: str, row: Row) -> Senses:
         senses = self.terms.setdefault(key, Senses())
         for pos in [row.pos] if row.pos else dict.fromkeys([*senses, None]):
-            senses[pos] = row.over(senses.of(pos))._replace(pos=pos)
+            senses.put(row.over(senses.of(pos))._replace(pos=pos))
         return senses
 
     def _with_inflections(self, rows: Sequence[Row]) -> list[tuple[str, Row]]:
@@ -63,11 +66,11 @@ class Lexicon:
         keyed = [(key, row) for key, row in keyed if (key, -(row.sign or 0)) not in signs]
         general = {key: row for key, row in keyed if not row.pos}
         inflected = [
-            (term, general[base])
-            for term, senses in self.terms.items()
-            if term not in general and any(entry.is_felt for entry in senses.values())
-            for base in inflected_from(term)
-            if base in general
+            (form, row)
+            for key, row in general.items()
+            for form in inflections(key)
+            if form not in general
+            and any(one.polarity for one in self.terms.get(form, {}).values())
         ]
         return inflected + keyed
 

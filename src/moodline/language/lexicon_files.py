@@ -62,15 +62,15 @@ def read_rows(path: Path) -> list[Row]:
             rows += _rows_of(file)
         except OSError as error:
             raise InputError(f"Cannot read the lexicon {file}: {error.strerror}") from None
-    if not rows:
-        raise InputError(f"The lexicon {path} has no entries.")
     return rows
 
 
-def as_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> bytes:
+def as_table(
+    header: Sequence[str], rows: Iterable[Iterable[object]], separator: str = "\t"
+) -> bytes:
     """The file that `read_rows` reads."""
     table = io.StringIO()
-    csv.writer(table, delimiter="\t", lineterminator="\n").writerows([header, *rows])
+    csv.writer(table, delimiter=separator, lineterminator="\n").writerows([header, *rows])
     return table.getvalue().encode()
 
 
@@ -83,7 +83,9 @@ def _rows_of(file: Path) -> Iterable[Row]:
         for number, line in enumerate(re.split(r"\r\n?|\n", text), 1)
         if line.strip(f" {_SEPARATORS}") and not _COMMENT.match(line)
     ]
-    if lines and wordnet_affect.is_header(lines[0][1]):
+    if not lines:
+        raise InputError(f"The lexicon {file} is empty.")
+    if wordnet_affect.is_header(lines[0][1]):
         return wordnet_affect.from_table(lines, file)
     titles = [*_LIST_TITLE.findall(text), *re.findall("[A-Za-z]+", file.stem)]
     labels = [title.lower() for title in titles if title.lower() in _LIST_LABELS]

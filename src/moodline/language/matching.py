@@ -8,8 +8,9 @@ from typing import NamedTuple
 
 from moodline.analysis import Span
 from moodline.language.entries import Senses
-from moodline.language.spelling import derived_from, inflected_from, unstretched
-from moodline.language.words import Spelled, sentences, symbol_key, words_in
+from moodline.language.sieve import Sieve
+from moodline.language.spelling import derivations, inflections, is_stretched, unstretched
+from moodline.language.words import Spelled, is_handle_or_link, sentences, symbol_key, words_in
 
 _CACHED_CHUNKS, _LONGEST_CACHED_CHUNK = 100_000, 40
 _SHORTEST_HASHTAG_PART, _LONGEST_JOINED_HASHTAG = 2, 30
@@ -79,17 +80,32 @@ class Matcher(dict[str, tuple[Word, ...]]):
 
     def __init__(self, terms: Mapping[str, Senses]) -> None:
         self._terms = terms
-        self._phrases: dict[str, _Endings] = defaultdict(lambda: defaultdict(list))
-        self._phrase_words: set[str] = set()
+        phrases: dict[str, _Endings] = defaultdict(lambda: defaultdict(list))
+        phrase_words: dict[str, None] = {}
         for term, senses in terms.items():
             if " " in term:
-                first, second, *rest = term.split()
-                self._phrases[first][second].append((rest, senses))
-                self._phrase_words.update((first, second, *rest))
+                first, second, *rest = words = term.split()
+                phrases[first][second].append((rest, senses))
+                phrase_words |= dict.fromkeys(words)
+        # Every form is spelled out beforehand, so that reading a word is one look-up.
+        plain = {term: Meaning(senses, (), ()) for term, senses in terms.items()}
+        self._meanings = {
+            form: meaning
+            for forms_of in (derivations, inflections)
+            for term, meaning in plain.items()
+            for form in forms_of(term)
+        } | plain
+        for word in phrase_words:
+            starts = (phrases[word],) if word in phrases else ()
+            for form in (word, *inflections(word)):
+                own, bases, others = self._meanings.get(form, (None, (), ()))
+                self._meanings[form] = Meaning(own, (*bases, word), others + starts)
 
-    def sentences(self, text: str) -> Iterator[Sentence]:
+    def sentences(self, text: str, sieve: Sieve | None = None) -> Iterator[Sentence]:
         """The sentences that hold a term. The longest phrase wins, and hides its words."""
         for start, sentence in sentences(text):
+            if sieve and not sieve.may_hold_term(sentence):
+                continue
             chunks = list(map(self.__getitem__, sentence.split()))
             words = list(chain.from_iterable(chunks))
             matches: list[Match] = []
@@ -105,19 +121,21 @@ class Matcher(dict[str, tuple[Word, ...]]):
                 yield Sentence(start, sentence, words, matches, chunks)
 
     def __missing__(self, chunk: str) -> tuple[Word, ...]:
-        words = tuple(
-            [
-                Word(
-                    spellings[0],
-                    start,
-                    end,
-                    chunk[start:end].istitle(),
-                    len(spellings) > 1,
-                    self._meaning(spellings),
-                )
-                for spellings, start, end in self._spelled(chunk)
-            ]
-        )
+        if is_handle_or_link(chunk):
+            return ()
+        words: tuple[Word, ...]
+        if chunk.isalpha() and chunk.isascii() and chunk[0] not in "xX":
+            form = chunk.lower()
+            words = (Word(form, 0, len(form), chunk.istitle(), False, self._of((form,))),)
+        else:
+            words = tuple(
+                [
+                    Word(
+                        own[0], start, end, chunk[start:end].istitle(), len(own) > 1, self._of(own)
+                    )
+                    for own, start, end in self._spelled(chunk)
+                ]
+            )
         if len(chunk) <= _LONGEST_CACHED_CHUNK:
             if len(self) >= _CACHED_CHUNKS:
                 self.clear()
@@ -129,7 +147,7 @@ class Matcher(dict[str, tuple[Word, ...]]):
         if len(words) == 1 and chunk[0] == "#":
             (word, *_), start, end = words[0]
             return [((part,), start, end) for part in self._unjoined(word)]
-        if not chunk.isalnum():
+        if not chunk.rstrip(".,!?").isalnum():
             for written in (chunk, chunk.rstrip(".,!?")):
                 for key in (symbol_key(written), written.lower()):
                     if key in self._terms and not key.isalnum():
@@ -141,32 +159,26 @@ class Matcher(dict[str, tuple[Word, ...]]):
 
     def _unjoined(self, hashtag: str) -> list[str]:
         """The fewest of the lexicon's own words that spell a hashtag such as #nothappy."""
-        if len(hashtag) > _LONGEST_JOINED_HASHTAG or self._meaning((hashtag,)):
+        if len(hashtag) > _LONGEST_JOINED_HASHTAG or self._of((hashtag,)):
             return [hashtag]
         ways: dict[int, list[str]] = {0: []}
-        for end in range(_SHORTEST_HASHTAG_PART, len(hashtag) + 1):
-            found = [
-                [*before, part]
-                for start, before in ways.items()
-                if len(part := hashtag[start:end]) >= _SHORTEST_HASHTAG_PART
-                and (part in self._terms or part in self._phrase_words)
-            ]
-            if found:
-                ways[end] = min(found, key=len)
+        for start in range(len(hashtag)):
+            if (before := ways.get(start)) is not None:
+                for end in range(start + _SHORTEST_HASHTAG_PART, len(hashtag) + 1):
+                    is_word = hashtag[start:end] in self._meanings
+                    if is_word and (end not in ways or len(before) + 1 < len(ways[end])):
+                        ways[end] = [*before, hashtag[start:end]]
         parts = ways.get(len(hashtag), [hashtag])
         # Short words fit by chance: #warsaw.
         return parts if max(map(len, parts)) > 4 else [hashtag]
 
-    def _meaning(self, spellings: tuple[str, ...]) -> Meaning | None:
-        forms, terms = unstretched(spellings[0]) if len(spellings) == 1 else spellings, self._terms
-        bases = chain(forms, *map(derived_from, forms))
-        senses = next((terms[base] for base in bases if base in terms), None)
-        bases = chain(forms, *map(inflected_from, forms))
-        in_phrases = tuple([base for base in bases if base in self._phrase_words])
-        if not (senses or in_phrases):
-            return None
-        starts = tuple([self._phrases[base] for base in in_phrases if base in self._phrases])
-        return Meaning(senses, in_phrases, starts)
+    def _of(self, spellings: tuple[str, ...]) -> Meaning | None:
+        meaning = self._meanings.get(spellings[0])
+        if meaning is None and (len(spellings) > 1 or is_stretched(spellings[0])):
+            for form in spellings[1:] or unstretched(spellings[0]):
+                if meaning := self._meanings.get(form):
+                    break
+        return meaning
 
 
 def _phrase_at(words: list[Word], at: int, starts: tuple[_Endings, ...]) -> Match | None:

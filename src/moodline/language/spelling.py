@@ -1,37 +1,41 @@
-"""The lexicon terms that a written word may be a form of."""
+"""The forms in which a lexicon's term may be written."""
 
 import re
-from collections.abc import Iterator
 from itertools import product
 
-# An ending, and what stands in its place in the term.
-_INFLECTIONS = {"s": ("",), "es": ("",), "ies": ("y",), "ied": ("y",)}
-_INFLECTIONS |= {"ed": ("e", ""), "ing": ("e", "")}
-_DERIVATIONS = {"ly": ("", "le"), "ily": ("y",), "ally": ("",), "ness": ("",), "iness": ("y",)}
-_DERIVATIONS |= {"er": ("e", ""), "est": ("e", ""), "ier": ("y",), "iest": ("y",)}
-_ENDINGS = _INFLECTIONS | _DERIVATIONS
-_LONGEST_ENDING = max(map(len, _ENDINGS))
 _SHORTEST_TERM = 3
+_DOUBLING = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$")
 _ONE_SHORT_SYLLABLE = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
 _LETTER_RUN = re.compile(r"([^\W\d])\1{2,}+")
+is_stretched = re.compile(r"(.)\1\1").search
 _MOST_RUNS = 4
 _SUPERLATIVE = re.compile(r"[a-z]{3,}est|best|worst")
 
 
-def inflected_from(word: str) -> Iterator[str]:
-    """Such as "hate" from "hated", among spellings that are no word."""
-    return _without_ending(word, _INFLECTIONS)
+def inflections(term: str) -> list[str]:
+    """Such as "hates", "hated" and "hating". Some are no word, which does no harm."""
+    if len(term) < _SHORTEST_TERM or not term.isalpha():
+        return []
+    if _ends_in_y(term):
+        return [f"{term[:-1]}ies", f"{term[:-1]}ied", f"{term}ing"]
+    plural = f"{term}es" if term.endswith(("s", "x", "z", "ch", "sh")) else f"{term}s"
+    return [plural, *(stem + ending for stem in _stems(term) for ending in ("ed", "ing"))]
 
 
-def derived_from(word: str) -> Iterator[str]:
-    """The same, and also "happy" from "happily" or "happiest"."""
-    return _without_ending(word, _ENDINGS)
+def derivations(term: str) -> list[str]:
+    """Such as "happily", "happiness", "happier" and "happiest"."""
+    if len(term) < _SHORTEST_TERM or not term.isalpha():
+        return []
+    if _ends_in_y(term):
+        return [f"{term[:-1]}i{ending}" for ending in ("ly", "ness", "er", "est")]
+    adverb = f"{term[:-1]}y" if term.endswith("le") else f"{term}{'al' * term.endswith('ic')}ly"
+    return [adverb, f"{term}ness", *(stem + end for stem in _stems(term) for end in ("er", "est"))]
 
 
 def unstretched(word: str) -> list[str]:
     """The spellings with each long run cut to two letters or one, longest first."""
     parts = _LETTER_RUN.split(word)
-    if len(parts) > 2 * _MOST_RUNS + 1:
+    if len(parts) == 1 or len(parts) > 2 * _MOST_RUNS + 1:
         return ["".join(parts)]
     options = [(part * 2, part) if at % 2 else (part,) for at, part in enumerate(parts)]
     return list(map("".join, product(*options)))
@@ -41,15 +45,12 @@ def is_superlative(word: str, term: str) -> bool:
     return bool(_SUPERLATIVE.fullmatch(word)) and (word != term or word in ("best", "worst"))
 
 
-def _without_ending(word: str, endings: dict[str, tuple[str, ...]]) -> Iterator[str]:
-    for cut in range(1, min(_LONGEST_ENDING, len(word) - 2) + 1):
-        stem, ending = word[:-cut], word[-cut:]
-        for replacement in endings.get(ending, ()):
-            if not replacement and ending[0] in "ei":
-                if stem[-1] == stem[-2] and len(stem) > _SHORTEST_TERM:
-                    yield from (stem, stem[:-1])
-                    continue
-                if _ONE_SHORT_SYLLABLE.fullmatch(stem):  # "scar" would give "scarred".
-                    continue
-            if len(stem + replacement) >= _SHORTEST_TERM:
-                yield stem + replacement
+def _ends_in_y(term: str) -> bool:
+    return term[-1] == "y" and term[-2] not in "aeiou"
+
+
+def _stems(term: str) -> list[str]:
+    """What comes before "ed": "scar" gives "scarred", and never "scared"."""
+    if _ONE_SHORT_SYLLABLE.fullmatch(term):
+        return [term + term[-1]]
+    return [term, term + term[-1]] if _DOUBLING.search(term) else [term.removesuffix("e")]

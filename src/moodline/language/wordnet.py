@@ -13,6 +13,11 @@ SynsetId = tuple[str, str]
 
 FILE_ENDINGS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _SENSE_KEY_POS = dict(zip("12345", "nvara", strict=True))
+_LINE_SHAPES = {
+    "index": re.compile(r"\S+ [nvar] \d+ .* \d{8} *$"),
+    "data": re.compile(r"\d{8} \d\d [nvasr] [\da-f]{2} "),
+    "cntlist": re.compile(r"\S+%[1-5]\S* \d+ \d+$"),
+}
 
 
 class Pointer(NamedTuple):
@@ -76,4 +81,10 @@ class WordNet:
             lines = (self.folder / name).read_text("latin-1").splitlines()
         except OSError as error:
             raise InputError(f"Cannot read WordNet's {error.filename}: {error.strerror}") from None
+        shape = _LINE_SHAPES[name.partition(".")[0]]
+        for number, line in enumerate(lines, 1):
+            if line and not line.startswith(" ") and not shape.match(line):
+                raise InputError(
+                    f"{self.folder / name}, line {number}: this is not WordNet's format."
+                )
         return [line for line in lines if line and not line.startswith(" ")]

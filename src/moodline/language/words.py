@@ -14,11 +14,16 @@ MARKS = frozenset((".", ",", ":", ";", "(", ")", "!", "?", "...", "-"))
 
 _LONGEST_SENTENCE = 600
 # A line break before a small letter is only a wrapped line.
-_SENTENCE_BREAK = re.compile(r"[.!?…][\"'”’)]?\s|\n(?![a-z])")
+_SENTENCE_BREAK = re.compile(r"[.!?…\n](?:(?<=\n)(?![a-z])|(?<!\n)[\"'”’)]?\s)")
 _PART_OF_SENTENCE = re.compile(r".{1,600}\Z|.{300,600}[,;]\s|.{1,600}\s|.{1,600}", re.DOTALL)
 _QUOTED_CODE = re.compile(QUOTED_CODE)
 _ADDRESS = re.compile(ADDRESS)
-_WORD_AND_MARK = re.compile(r"([A-Za-z]+)([.,!?]?)")
+_WORD_AND_MARK = re.compile(
+    r"(?![xX]D)([A-Za-z0-9]++(?:['’]t)?+)(['’][a-z]{1,2})?+([!?]++|\.++|[,:]?)"
+)
+_SIMPLE_HASHTAG = re.compile(r"#([A-Z]?[a-z]+)")
+is_handle_or_link = re.compile(r"@\w+:?|https?://[!-~]*").fullmatch
+_MAY_BE_FACE = re.compile(r"[^\w.,!?'\"#/$%’-]|_|[xX]D|-\.-")
 _REPEATED_END = re.compile(r"(.)\1+$")
 
 
@@ -27,7 +32,7 @@ def sentences(text: str) -> Iterator[tuple[int, str]]:
     if "`" in text:
         text = _QUOTED_CODE.sub(_blank, text)
     start = 0
-    for end in [*(found.end() for found in _SENTENCE_BREAK.finditer(text)), len(text)]:
+    for end in [*map(re.Match.end, _SENTENCE_BREAK.finditer(text)), len(text)]:
         if end - start > _LONGEST_SENTENCE:
             for part in _PART_OF_SENTENCE.finditer(text, start, end):
                 yield part.start(), part[0]
@@ -38,19 +43,23 @@ def sentences(text: str) -> Iterator[tuple[int, str]]:
 
 def words_in(chunk: str) -> list[Spelled]:
     """The words, marks and faces in a run of characters without white space."""
-    if (plain := _WORD_AND_MARK.fullmatch(chunk)) and chunk[0] not in "xX":
-        end = plain.end(1)
-        word: Spelled = ((plain[1].lower(),), 0, end)
-        return [word, ((plain[2],), end, end + 1)] if plain[2] else [word]
-    if chunk[0] == "@" and chunk[1:].isalnum():
-        return []
+    if plain := _WORD_AND_MARK.fullmatch(chunk):
+        word, ending, mark = plain.groups()
+        end = plain.start(3)
+        found: list[Spelled] = [((word.lower().replace("'", "").replace("’", ""),), 0, len(word))]
+        if ending:
+            found.append(((ending[1:],), len(word) + 1, end))
+        if mark:
+            found.append((("..." if mark[:2] == ".." else mark[0],), end, len(chunk)))
+        return found
+    if hashtag := _SIMPLE_HASHTAG.fullmatch(chunk):
+        return [((hashtag[1].lower(),), 0, len(chunk))]
     if "/" in chunk or "@" in chunk:
         chunk = _ADDRESS.sub(_blank, chunk)
         if chunk.isspace():
             return []
-    found: list[Spelled] = []
-    start = 0
-    for face in faces_in(chunk):
+    found, start = [], 0
+    for face in faces_in(chunk) if _MAY_BE_FACE.search(chunk) else ():
         written = symbol_key(face.text)
         # An unknown joined emoji counts as its first part.
         kinds = (_REPEATED_END.sub(r"\1", written), face.emoji, face.emoji.partition("\u200d")[0])
