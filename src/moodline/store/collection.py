@@ -99,7 +99,8 @@ class Collection:
     def cursor(self, key: str) -> str | None:
         with self._database.reading() as connection:
             wanted = {"collection": self._row(connection).id, "key": writing.cursor_key(key)}
-            return connection.scalar(select(cursors.c.value).filter_by(**wanted))
+            value: str | None = connection.scalar(select(cursors.c.value).filter_by(**wanted))
+        return value
 
     def set_cursors(self, cursors: Mapping[str, str | None]) -> None:
         """Small texts that last as long as the collection. None deletes one."""
@@ -189,7 +190,7 @@ class Collection:
             else:
                 total = selection.count()
             page = query.order_by(*_ORDERS[order]).limit(limit).offset(offset)
-            numbers = selection.connection.scalars(page) if total else []
+            numbers: Iterable[int] = selection.connection.scalars(page) if total else []
             entries = load(selection.connection, selection.collection.id, numbers)
         return Page(total, [entry.stored() for entry in entries])
 

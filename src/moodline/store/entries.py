@@ -59,11 +59,14 @@ class Entry(NamedTuple):
         )  # fmt: skip
 
     def stored(self) -> StoredPost:
-        post, verdict = self.post, self.honoured()
+        post = self.post
+        verdict: Verdict = self.honoured() | {
+            "language": self.analysis["language"] or post.language
+        }
         return StoredPost(
             self.number, post.source, post.id, post.text, post.author, post.time, post.place,
             post.latitude, post.longitude, fields=post.fields, correction=self.correction,
-            **verdict | {"language": verdict["language"] or post.language},
+            **verdict,
         )  # fmt: skip
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Table, delete, exists, func, select, update
 
+from moodline.post import Post
 from moodline.store.bulk import among, insert_rows
 from moodline.store.clock import ticks
 from moodline.store.entries import Entry, Verdict, storable
@@ -60,7 +61,7 @@ def mark(connection: Connection, collection: int, entries: Sequence[Entry]) -> N
     keys = [(one["emotion"], one["sentiment"], one["valence"] is not None) for one in honoured]
     mood_ids = _ids(connection, moods, collection, keys)
 
-    rows, lesser, spots = [], [], {}
+    rows, lesser, spots = [], [], dict[int, Post]()
     for entry, own, verdict, key in zip(entries, texts, honoured, keys, strict=True):
         number, post = entry.number, entry.post
         author = value_ids[AUTHOR][own[AUTHOR]] if AUTHOR in own else None

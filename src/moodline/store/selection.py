@@ -8,6 +8,7 @@ from sqlalchemy import (
     BigInteger,
     ColumnElement,
     Connection,
+    Executable,
     FromClause,
     Join,
     Row,
@@ -105,7 +106,7 @@ class Selection:
     def count(self) -> int:
         return sum(row[2] for row in self.fetch(self.sums()))
 
-    def fetch(self, query: Select[Any]) -> Sequence[Row[Any]]:
+    def fetch(self, query: Executable) -> Sequence[Any]:
         return self.connection.execute(query).all()
 
     def sums(self, facet: str | None = None, scores: bool = False) -> Select[Any]:

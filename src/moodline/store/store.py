@@ -102,14 +102,10 @@ class Store:
             )
         with self._database.writing() as connection:
             if not connection.scalar(select(collections.c.id).filter_by(name=name)):
-                row = (
-                    next_id(connection, collections),
-                    name,
-                    storable(kind),
-                    storable(description),
-                )
-                rest = (invented, ticks(datetime.now(UTC)), [], [])
-                connection.execute(insert(collections).values(row + rest))
+                row = {"id": next_id(connection, collections), "name": name, "invented": invented}
+                row |= {"kind": storable(kind), "description": storable(description)}
+                row |= {"created": ticks(datetime.now(UTC)), "labels": [], "engines": []}
+                connection.execute(insert(collections), row)
             elif not exist_ok:
                 raise InputError(f"There is already a collection named {name!r}.")
         return Collection(self._database, name)
@@ -151,7 +147,7 @@ def _posts_of(connection: Connection, author: str) -> dict[int, list[int]]:
     def plain(name: str) -> str:
         return name.strip().removeprefix("@").casefold()
 
-    wanted, numbers = plain(shortened(storable(author))), defaultdict(list)
+    wanted, numbers = plain(shortened(storable(author))), defaultdict[int, list[int]](list)
     everyone = select(facets.c.collection, facet_values.c.id, facet_values.c.text).where(
         facets.c.name == AUTHOR, facet_values.c.facet == facets.c.id
     )

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from sqlalchemy import BigInteger, Row, cast, func, select
+from sqlalchemy import BigInteger, Row, cast, func, null, select
 
 from moodline.store.collection import HIGHEST_NUMBER
 from moodline.store.filters import check_range
@@ -34,10 +34,11 @@ def ranked(selection: Selection, facet: str, limit: int, offset: int = 0) -> Ran
     rows = selection.fetch(
         select(sums)
         .where(sums.c.key.in_(top.limit(limit).offset(offset)))
-        .union_all(select(None, None, *whole.subquery().c, None))
+        .union_all(select(null(), null(), *whole.subquery().c, null()))
     )
     found = by_key(selection, (row for row in rows if row[0] is not None))
     values = selection.fetch(select(facet_values).where(facet_values.c.id.in_(found)))
     chosen = [(value, found[value.id]) for value in values]
     chosen.sort(key=lambda one: (-sum(one[1].moods.values()), one[0].id))
-    return Ranked(chosen, *next(row[2:4] for row in rows if row[0] is None))
+    _, _, count, in_all, _ = next(row for row in rows if row[0] is None)
+    return Ranked(chosen, count, in_all)
