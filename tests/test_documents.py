@@ -68,8 +68,10 @@ def test_plain_text_in_usual_encodings(encoding):
 
 def test_markdown_keeps_prose_only():
     markdown = (
-        "# My *day*\n\nI was **not**\nhappy at [the zoo](https://example.org/sad) &amp; `left`.\n\n"
-        "```\nraise Terrible()\n```\n\n- one\n- two\n\n<p>Still <b>here</b></p>\n\n|a|b|\n|-|-|\n|c|d|"
+        "# My *day*\n\nI was **not**\nhappy at [the zoo](https://example.org/sad) &amp; `left`."
+        "\n\n"
+        "```\nraise Terrible()\n```\n\n- one\n- two\n\n<p>Still <b>here</b></p>\n\n"
+        "|a|b|\n|-|-|\n|c|d|"
     )
     paragraphs = [
         "My day",
@@ -95,7 +97,8 @@ def test_word_document_with_a_table():
 
 def test_tracked_changes_are_accepted_and_a_text_box_is_read_once():
     body = (
-        "<w:p><w:t>I am </w:t><w:del><w:delText>sad</w:delText></w:del><w:ins><w:t>glad</w:t></w:ins>"
+        "<w:p><w:t>I am </w:t><w:del><w:delText>sad</w:delText></w:del>"
+        "<w:ins><w:t>glad</w:t></w:ins>"
         "<mc:Choice><w:p><w:t>Box</w:t></w:p></mc:Choice>"
         "<mc:Fallback><w:p><w:t>Box</w:t></w:p></mc:Fallback></w:p>"
     )
@@ -118,7 +121,8 @@ def test_pdf_lines_are_joined_into_sentences():
     content = pdf(first, lines("appointed too.", "The end"))
     assert text_of("diary.pdf", content).split("\n") == [
         "Diary",
-        "When the results came out I was really not happy, and the whole family was disappointed too.",
+        "When the results came out I was really not happy, and the whole family was "
+        "disappointed too.",
         "The end",
     ]
 
@@ -139,6 +143,7 @@ def test_a_pdf_locked_only_against_editing_is_read():
         ("broken.docx", lambda: word("<w:p>"), "damaged"),
         ("slides.docx", lambda: zipped("ppt/presentation.xml", "<a/>"), "not a Word document"),
         ("secret.docx", lambda: b"\xd0\xcf\x11\xe0" + bytes(99), "encrypted, or in Office's old"),
+        ("cut.txt.gz", lambda: b"\x1f\x8b1", "damaged"),
         ("letter.rtf", lambda: rb"{\rtf1 Hello}", "Rich Text"),
         ("photo.txt", lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "not a text"),
         ("bomb.docx", lambda: word(" " * 50_000_000), "50,000,000 bytes when unpacked"),

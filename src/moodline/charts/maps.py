@@ -60,7 +60,10 @@ def places(cities: Sequence[Place], areas: Mapping[str, float]) -> Spec:
     name |= {"opacity": {"expr": f"datum.room * {scale} > 45 ? 0.8 : 0"}}
     # The largest go first, so that none hides a smaller one.
     circles = sorted(rows, key=lambda row: (-row["size"], row["posts"]))
-    tinted = {"color": colour(labels), "opacity": as_given("opacity")}
+    tinted = {
+        "color": colour(labels, among=label_counts(cities[0])),
+        "opacity": as_given("opacity"),
+    }
     signals = {"frame": frame, "zoom": 1, "pan": [0, 0]}
     return chart(
         [

@@ -10,9 +10,12 @@ from moodline.charts.style import (
     colour,
     counted,
     layer,
+    leading_to,
     number,
+    opacity,
     pickable,
     rows_of,
+    signed,
     some_posts,
     stacked,
 )
@@ -65,7 +68,7 @@ def pie(scores: Mapping[str, float], *, relative: bool, tally: Tally | None = No
         row["figure"] = figure if score >= _SMALLEST_LABELLED_SLICE * total else ""
         row["detail"] = figure if relative else f"a score of {figure}"
         if tally:
-            row |= {"posts": tally.emotions.get(label, 0), "filter": {"emotion": label}}
+            row |= leading_to(tally.emotions.get(label, 0), {"emotion": label})
             row["detail"] += f" · leads in {counted(row['posts'])}"
         if score > 0:
             rows.append(row)
@@ -74,7 +77,7 @@ def pie(scores: Mapping[str, float], *, relative: bool, tally: Tally | None = No
     ring = {"type": "arc", "innerRadius": 48, "outerRadius": 80, "cornerRadius": 3}
     return chart(
         [
-            pickable(layer(ring | {"padAngle": 0.02}, **angle, color=colour(labels))),
+            pickable(layer(ring | {"padAngle": 0.02}, **angle, color=colour(labels, among=scores))),
             layer({"type": "text", "radius": 100}, **angle, text={"field": "figure"}),
         ],
         height=215,
@@ -126,13 +129,13 @@ def comparison(compared: Comparison, names: Sequence[str], selectors: Sequence[S
     rows = [
         (row := some_posts(label, label_counts(side)[label], side.posts, picked, name))
         | {"side": name, "share": share.value, "low": share.low, "high": share.high}
-        | {"detail": row["detail"] + _interval(share, side)}
+        | {"detail": row["detail"] + _interval(share, side), "opacity": opacity(side.posts)}
         for side, name, selector in zip(sides, names, selectors, strict=True)
         for label, share in _shares(side).items()
         for picked in [selector | with_label(side, label)]
     ]
     verdicts = [
-        {"label": label, "figure": f"{100 * change.value:+.0f} pts" if clear else "unclear"}
+        {"label": label, "figure": f"{signed(100 * change.value, 0)} pts" if clear else "unclear"}
         | {"opacity": 1 if clear else 0.6}
         for label, change in differences.items()
         for clear in [change.low > 0 or change.high < 0]
@@ -148,7 +151,7 @@ def comparison(compared: Comparison, names: Sequence[str], selectors: Sequence[S
     shape = {
         "field": "side",
         "scale": {"domain": list(names), "range": ["diamond", "circle"]},
-        "legend": {"symbolFillColor": INK, "labelLimit": 150},
+        "legend": {"symbolFillColor": INK, "labelLimit": 200, "direction": "vertical"},
     }
     interval = {"type": "rule", "strokeWidth": 2, "strokeCap": "round"}
     point = {"type": "point", "filled": True, "size": 120}

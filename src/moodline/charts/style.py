@@ -100,10 +100,13 @@ def rows_of(field: str, order: list[str], **axis: Any) -> Spec:
     }
 
 
-def colour(labels: Iterable[str], *, legend: bool = True) -> Spec:
+def colour(labels: Iterable[str], *, among: Iterable[str] = (), legend: bool = True) -> Spec:
+    """A model's own labels get their colours by rank, so a chart of only some names the rest."""
     names = list(labels)
-    colours = colours_of(names)
-    key = {"labelExpr": _LABEL_WITH_ICON, "columns": {"expr": "max(2, floor(width / 112))"}}
+    colours = colours_of([*names, *among])
+    one_row = sum(48 + 7 * len(name) for name in names)
+    columns = f"width > {one_row} ? 0 : max(2, floor(width / 112))"
+    key = {"labelExpr": _LABEL_WITH_ICON, "columns": {"expr": columns}}
     return {
         "field": "label",
         "type": "nominal",
@@ -116,15 +119,24 @@ def counted(posts: int) -> str:
     return f"{posts:,} post{'s' * (posts != 1)}"
 
 
+def signed(value: float, places: int = 2) -> str:
+    return f"{value:+z.{places}f}".replace("-", "−")
+
+
 def opacity(total: int, label: str | None = None) -> float:
     """A mark that rests on few posts is faint. Neutral stands back from the emotions."""
     return round((_FAINT if total < FEW_POSTS else 1) * (0.45 if label == NEUTRAL else 1), 2)
 
 
+def leading_to(posts: int, selector: Selector) -> Spec:
+    """With no posts there is no filter, since it might undo a condition of the chart's own."""
+    return {"posts": posts, "filter": selector} if posts else {"posts": 0}
+
+
 def all_posts(title: str, posts: int, selector: Selector, *notes: str) -> Spec:
     """The datum of a mark that stands for all of a group's posts."""
     detail = " · ".join([counted(posts), *notes, *_caution(posts)])
-    return {"title": title, "detail": detail, "posts": posts, "filter": selector}
+    return {"title": title, "detail": detail, **leading_to(posts, selector)}
 
 
 def some_posts(label: str, posts: int, total: int, selector: Selector, among: str = "") -> Spec:
@@ -133,8 +145,7 @@ def some_posts(label: str, posts: int, total: int, selector: Selector, among: st
     return {
         "title": ", ".join(filter(None, (label, among))),
         "detail": " · ".join([f"{posts:,} of {counted(total)} ({share:.0%})", *_caution(total)]),
-        "posts": posts,
-        "filter": selector,
+        **leading_to(posts, selector),
         "label": label,
         "share": round(share, 4),
         "opacity": opacity(total, label),

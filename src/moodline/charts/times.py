@@ -15,6 +15,7 @@ from moodline.charts.style import (
     number,
     opacity,
     pickable,
+    signed,
     some_posts,
     stacked,
 )
@@ -201,7 +202,7 @@ def rhythm(week: Rhythm) -> Spec:
     for cell in cells:
         day = WEEKDAYS[cell.weekday]
         notes = [f"{cell.leading} leads"] * bool(cell.leading)
-        notes += [f"valence {cell.valence.value:+.2f}"] if cell.valence else []
+        notes += [f"valence {signed(cell.valence.value)}"] if cell.valence else []
         selector = {"weekday": cell.weekday, "hour": cell.hour}
         rows.append(
             all_posts(
@@ -232,5 +233,5 @@ def rhythm(week: Rhythm) -> Spec:
         opacity=as_given("opacity"),
     )
     return chart(
-        [pickable(circles)], height=200, labels=labels, description="Mood by hour and weekday"
+        [pickable(circles)], height=230, labels=labels, description="Mood by hour and weekday"
     )

@@ -87,7 +87,7 @@ def _metro(writer: _Writer) -> Iterator[Post]:
                 longitude=city.longitude,
                 fields={"line": line, "area_km2": f"{city.area_km2:.0f}"},
             )
-    yield Post("demo", "", writer.script["markup"], "<i>mallory</i>", writer.today)
+    yield Post("demo", "", writer.script["markup"], "<i>mallory</i>", writer.time(6))
 
 
 def _year(writer: _Writer) -> Iterator[Post]:

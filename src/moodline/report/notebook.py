@@ -4,7 +4,6 @@ import sys
 import weakref
 from collections.abc import Iterable, Mapping
 from contextlib import ExitStack
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -23,7 +22,7 @@ from moodline.sources.source import Source
 from moodline.store import Collection, Filter, Store
 from moodline.summaries.changes import Change
 from moodline.summaries.moments import Moment
-from moodline.summaries.series import narrowed
+from moodline.summaries.series import in_words, narrowed
 from moodline.summaries.timeline import Step
 from moodline.summaries.topics import Topic
 
@@ -60,7 +59,7 @@ class Report:
                 self.collection = _analysed(posts, options, self._engine, store)
             else:
                 self.collection = stack.enter_context(Store(db)).collection(posts)
-            self.close = weakref.finalize(self, stack.pop_all().close)
+            self.close = weakref.finalize(self.collection, stack.pop_all().close)
 
     def __enter__(self) -> Self:
         return self
@@ -108,7 +107,7 @@ class Report:
 
     def compare(self, first: Mapping[str, Any], second: Mapping[str, Any]) -> Chart:
         """Two periods or groups, with intervals: `compare({"place": "A"}, {"place": "B"})`."""
-        one, two = (", ".join(map(_said, side.items())) or "all" for side in (first, second))
+        one, two = (in_words(dict(side)) or "all" for side in (first, second))
         view = views.compare(self.collection, self._where(first), self._where(second), (one, two))
         return _chart(view, "comparison", "what one of the two sides asks for")
 
@@ -131,8 +130,7 @@ class Report:
             file.write(page.encode())
 
     def _where(self, fields: Mapping[str, Any]) -> Filter:
-        zoned = replace(self._everything, zone=fields.get("zone", self._everything.zone))
-        return narrowed(zoned, dict(fields))
+        return narrowed(self._everything, dict(fields))
 
 
 def document_charts(text: str, *, engine: EngineChoice = DEFAULT_ENGINE) -> dict[str, Chart]:
@@ -150,13 +148,6 @@ def _step(name: str | None) -> Step | None:
     if name is not None and name not in tuple(Step):
         raise InputError(f"No step is named {name!r}. The steps are: {', '.join(Step)}.")
     return None if name is None else Step(name)
-
-
-def _said(field: tuple[str, Any]) -> str:
-    name, value = field
-    if isinstance(value, Mapping):
-        return ", ".join(map(str, value.values()))
-    return str(value) if name in ("place", "author") else f"{name} {value}"
 
 
 def _chart(view: views.View[Any], name: str, needed: str) -> Chart:

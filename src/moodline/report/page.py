@@ -4,28 +4,38 @@ import base64
 import hashlib
 import json
 from dataclasses import replace
-from datetime import timedelta
+from datetime import datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from jinja2 import Environment, StrictUndefined
 
 import moodline
 from moodline.charts import ASSETS
-from moodline.charts.style import FEW_POSTS, Spec, counted
+from moodline.charts.style import FEW_POSTS, Spec, counted, signed
 from moodline.charts.times import period
 from moodline.engines.engine import Engine
 from moodline.errors import InputError
 from moodline.palette import colours_of, icon_of
 from moodline.report import views
 from moodline.report.samples import Samples, shown
-from moodline.store import Collection, Filter
-from moodline.summaries.series import label_counts, narrowed, whole_selector, with_label
+from moodline.store import Collection, Filter, Order
+from moodline.store.clock import zone_named
+from moodline.store.marking import FIELD
+from moodline.summaries.series import (
+    during,
+    in_words,
+    label_counts,
+    narrowed,
+    whole_selector,
+    with_label,
+)
 from moodline.summaries.topics import top_posts
 
 _TEMPLATE = Path(__file__).parent / "template"
 _FIELDS_TRIED, _FIELDS_SHOWN, _MOST_GROUPS = 20, 4, 12
 _SHORTEST_DOCUMENT = 600
+_ABOUT_PLACES = ("place_as_written", *views.SIZE_FIELDS)
 
 
 def report_html(
@@ -48,7 +58,9 @@ def report_html(
     charts = distribution.charts | time_charts
     if info.has_places:
         charts |= views.places(collection, where).charts
-    groups = _groups(collection, where, [*(f"fields.{name}" for name in info.fields)])
+    groups = _groups(
+        collection, where, [FIELD + name for name in info.fields if name not in _ABOUT_PLACES]
+    )
     charts |= groups
     document = ""
     if engine and tally.posts == 1:
@@ -73,12 +85,13 @@ def report_html(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    environment.filters |= {"counted": counted, "icon": icon_of, "percent": "{:.0%}".format}
+    environment.filters |= {"counted": counted, "icon": icon_of, "signed": signed}
+    environment.filters["percent"] = "{:.0%}".format
     return environment.from_string(_read(_TEMPLATE / "report.html")).render(
         in_time,
         title=title or info.name,
         info=info,
-        chosen={name: value for name, value in whole_selector(where).items() if name != "zone"},
+        chosen=in_words(whole_selector(where)),
         tally=tally,
         counts=label_counts(tally),
         charts=charts,
@@ -103,7 +116,14 @@ def _in_time(collection: Collection, where: Filter) -> tuple[dict[str, Any], dic
     counts = views.timeline(collection, where).data
     if len(counts.buckets) < 2:
         return {"span": None}, {}
-    since, until = counts.buckets[0].since, counts.buckets[-1].until
+    dated = narrowed(where, during(counts.buckets[0].since, counts.buckets[-1].until, where))
+    since, last = (
+        cast(datetime, collection.posts(dated, order, 1).posts[0].time).astimezone(
+            zone_named(where.zone)
+        )
+        for order in (Order.OLDEST, Order.NEWEST)
+    )
+    until = last.replace(second=0, microsecond=0) + timedelta(minutes=1)
     middle = counts.buckets[len(counts.buckets) // 2].since
     halves = replace(where, until=middle), replace(where, since=middle)
     names = period(since, middle), period(middle, until)
@@ -129,7 +149,7 @@ def _groups(collection: Collection, where: Filter, fields: list[str]) -> dict[st
         is_number = all(group.value.replace(".", "").isdigit() for group in solid)
         few_kinds = view.data.total <= (_MOST_GROUPS // 2 if is_number else _MOST_GROUPS)
         if len(solid) > 1 and (few_kinds or by == "author") and len(charts) < _FIELDS_SHOWN:
-            charts[f"By {by.removeprefix('fields.')}"] = view.charts["groups"]
+            charts[f"By {by.removeprefix(FIELD)}"] = view.charts["groups"]
     return charts
 
 

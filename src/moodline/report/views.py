@@ -2,14 +2,14 @@
 
 import math
 from dataclasses import dataclass
-from statistics import median
 from typing import Generic, TypeVar
 
 from moodline.analysis import Analysis
 from moodline.charts import documents, maps, shares, times
-from moodline.charts.style import FEW_POSTS, Spec
+from moodline.charts.style import Spec
 from moodline.engines.engine import Engine
-from moodline.sources.cities import INDIAN_CITIES
+from moodline.report import buckets
+from moodline.sources.cities import INDIAN_CITIES, City
 from moodline.sources.places import degrees
 from moodline.store import Collection, Filter
 from moodline.summaries import groups as grouping
@@ -27,11 +27,8 @@ from moodline.summaries.timeline import Step, Timeline
 
 Data = TypeVar("Data")
 
-MOST_BARS = 1_500
-_FEWEST_BARS, _PLENTY_OF_BARS, _PLENTY_OF_POSTS = 6, 24, 30
-_LONGEST_DAILY = 20 * 365
 _CITIES_LOOKED_UP = 100
-_SIZE_FIELDS = ("area_km2", "radius_km")
+SIZE_FIELDS = ("area_km2", "radius_km")
 _SAME_POINT_DEGREES, _SAME_NAME_DEGREES = 0.02, 1
 
 
@@ -68,34 +65,31 @@ def distribution(collection: Collection, where: Filter) -> View[Overview]:
 
 
 def timeline(collection: Collection, where: Filter, step: Step | None = None) -> View[Timeline]:
-    counts = _counted(collection, where, step)
+    where, counts = buckets.counted(collection, where, step)
     if not counts.buckets:
         return View(counts, {})
-    drawn = _drawable(collection, where, counts)
+    drawn = buckets.drawable(collection, where, counts, step)
     charts = {"timeline": times.timeline(drawn, where), "swings": times.swings(drawn, where)}
-    return View(counts, charts)
+    return View(counts if step else drawn, charts)
 
 
 def moments(collection: Collection, where: Filter, step: Step | None = None) -> View[Moments]:
     """They are looked for in the finest buckets, even where those are too thin to draw."""
-    counts = timing.timeline(collection, where, step)
+    where, counts = buckets.counted(collection, where, step)
     if not counts.buckets:
         return View(Moments(counts.step, []), {})
     found = find_moments(collection, where, counts)
-    drawn = _drawable(collection, where, counts) if step else _thickened(collection, where, counts)
-    return View(Moments(counts.step, found), {"timeline": times.timeline(drawn, where, found)})
+    chart = times.timeline(buckets.drawable(collection, where, counts, step), where, found)
+    return View(Moments(counts.step, found), {"timeline": chart})
 
 
 def changes(collection: Collection, where: Filter, step: Step | None = None) -> View[Changes]:
-    counts = _counted(collection, where, step)
+    where, counts = buckets.counted(collection, where, step)
     if not counts.buckets:
         return View(Changes(counts.step, []), {})
-    days = (counts.buckets[-1].until - counts.buckets[0].since).days
-    unit = Step.DAY if days <= _LONGEST_DAILY else Step.MONTH
-    daily = counts if counts.step == unit else timing.timeline(collection, where, unit)
-    found = find_changes(daily, where)
-    swings = times.swings(_drawable(collection, where, counts), where, found)
-    return View(Changes(counts.step, found), {"swings": swings})
+    found = find_changes(buckets.daily(collection, where, counts), where)
+    drawn = buckets.drawable(collection, where, counts, step)
+    return View(Changes(drawn.step, found), {"swings": times.swings(drawn, where, found)})
 
 
 def rhythm(collection: Collection, where: Filter) -> View[timing.Rhythm]:
@@ -141,45 +135,25 @@ def document(analysis: Analysis, engine: Engine) -> View[Arc]:
         charts["relative"] = shares.pie(analysis.shares, relative=True)
         charts["absolute"] = shares.pie(analysis.scores, relative=False)
     if sum(bool(part.emotion or part.sentiment) for part in found.parts) > 1:
-        charts["arc"] = documents.arc(found)
+        charts["arc"] = documents.arc(found, engine.labels)
     return View(found, charts)
 
 
-def _counted(collection: Collection, where: Filter, step: Step | None) -> Timeline:
-    counts = timing.timeline(collection, where, step)
-    return counts if step else _thickened(collection, where, counts)
-
-
-def _thickened(collection: Collection, where: Filter, counts: Timeline) -> Timeline:
-    """Longer buckets, until most have posts enough to mean something."""
-    for step in list(Step)[list(Step).index(counts.step) + 1 :]:
-        usual = median([bucket.posts for bucket in counts.buckets if bucket.posts] or [math.inf])
-        if usual >= _PLENTY_OF_POSTS:
-            break
-        coarser = timing.timeline(collection, where, step)
-        if len(coarser.buckets) < (_FEWEST_BARS if usual < FEW_POSTS else _PLENTY_OF_BARS):
-            break
-        counts = coarser
-    return counts
-
-
-def _drawable(collection: Collection, where: Filter, counts: Timeline) -> Timeline:
-    return counts if len(counts.buckets) <= MOST_BARS else timing.timeline(collection, where)
+def _is(city: placing.Place, known: City) -> bool:
+    """Delhi is New Delhi, but Howrah, as near to Kolkata, is not that."""
+    apart = math.dist((city.latitude or 0, city.longitude or 0), (known.latitude, known.longitude))
+    return apart < (_SAME_NAME_DEGREES if known.name.endswith(city.name) else _SAME_POINT_DEGREES)
 
 
 def _areas(collection: Collection, cities: list[placing.Place]) -> dict[str, float]:
     """From the posts' own area_km2 or radius_km, or else from our table of cities."""
     areas = {
-        city.name: known.area_km2
-        for city in cities
-        for known in INDIAN_CITIES
-        if math.dist((city.latitude or 0, city.longitude or 0), known[1:3])
-        < (_SAME_NAME_DEGREES if city.name == known.name else _SAME_POINT_DEGREES)
+        city.name: known.area_km2 for city in cities for known in INDIAN_CITIES if _is(city, known)
     }
-    if set(_SIZE_FIELDS) & set(collection.info().fields):
+    if set(SIZE_FIELDS) & set(collection.info().fields):
         for city in cities[:_CITIES_LOOKED_UP]:
             for post in collection.posts(Filter(place=city.name), limit=1).posts:
-                area, radius = (degrees(post.fields.get(n), 10**6) or 0 for n in _SIZE_FIELDS)
+                area, radius = (degrees(post.fields.get(n), 10**6) or 0 for n in SIZE_FIELDS)
                 if (stated := area or math.pi * radius**2) > 0:
                     areas[city.name] = stated
     return areas

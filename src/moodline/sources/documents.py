@@ -11,7 +11,6 @@ from pathlib import PurePath
 
 from moodline.engines.engine import LONGEST_TEXT
 from moodline.errors import InputError, MoodlineError
-from moodline.extras import needs_extra
 from moodline.sources.source import BYTE_ORDER_MARK, Source, check
 
 LARGEST_DOCUMENT = 50_000_000
@@ -31,7 +30,7 @@ logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 def document_text(source: Source) -> str:
     """What a reader would read, without layout. Its first bytes say what kind of file it is."""
-    with source.open() as file:
+    with source.open() as file, _parsing(source.name, "document"):
         content = file.read(LARGEST_DOCUMENT + 1)
     _refuse_past(LARGEST_DOCUMENT, len(content), "bytes", source.name)
     suffix = PurePath(source.name.lower().removesuffix(".gz")).suffix
@@ -123,8 +122,7 @@ def _word_text(content: bytes, name: str) -> str:
 
 
 def _pdf_text(content: bytes, name: str) -> str:
-    with needs_extra("report", "Reading a PDF"):
-        import pypdf
+    import pypdf
 
     with _parsing(name, "PDF"):
         reader = pypdf.PdfReader(io.BytesIO(content))

@@ -26,7 +26,7 @@ _MOST_CUT_POINTS = 400
 # A day's posts tend to share a mood, so a busy day counts for at most ten.
 _SAME_DAY_CORRELATION = 0.1
 # In units of deviance. Set on simulated people with no change.
-_PRICE, _PRICE_A_LOG_DAY = 7, 1.5
+_PRICE, _PRICE_A_LOG_DAY = 8, 1.5
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,7 @@ class Change:
 
 
 def changes(daily: Timeline, where: Filter) -> list[Change]:
-    """The changes in a timeline of days or weeks that was counted under `where`, in order."""
+    """The changes in a timeline of days that was counted under `where`, in order."""
     totals, felt = felt_counts(daily)
     days = np.array([bucket.since.toordinal() for bucket in daily.buckets])
     found = []
@@ -85,13 +85,13 @@ def cuts(days: Counts, totals: Counts, counts: Counts) -> list[int]:
 
 
 def _wavering(shares: Numbers, weights: Numbers) -> float:
-    """How many times chance alone the share varies between neighbours, which no level hides."""
+    """How many times more than by chance the share varies between near days, whatever its level."""
     mean = np.average(shares, weights=weights)
-    expected = mean * (1 - mean) * (1 / weights[1:] + 1 / weights[:-1])
-    # Three days apart, a mood that spans a few days shows too.
-    apart = mean * (1 - mean) * (1 / weights[3:] + 1 / weights[:-3])
-    near = np.mean(np.diff(shares) ** 2 / expected)
-    return float(max(1, near, np.mean((shares[3:] - shares[:-3]) ** 2 / apart)))
+    ratios = (
+        (shares[lag:] - shares[:-lag]) ** 2 / (1 / weights[lag:] + 1 / weights[:-lag])
+        for lag in (1, 3)  # The second shows moods that span a few days.
+    )
+    return float(max(1, *(ratio.mean() / (mean * (1 - mean)) for ratio in ratios)))
 
 
 def _deviance(posts: Numbers, total: Numbers) -> Numbers:
@@ -107,16 +107,18 @@ def _partition(
     posts, felt, weight = (
         np.append(0, column.cumsum())[points] for column in (totals, shares * weights, weights)
     )
-    cost, previous = np.full(len(points), np.inf), np.zeros(len(points), int)
-    cost[0] = 0
-    for stop in range(1, len(points)):
-        starts = points[:stop]
-        allowed = days[points[stop] - 1] - days[starts] + 1 >= SHORTEST_DAYS
-        allowed &= points[stop] - starts >= _FEWEST_BUCKETS
-        allowed &= posts[stop] - posts[:stop] >= _FEWEST_POSTS
-        fit = _deviance(felt[stop] - felt[:stop], weight[stop] - weight[:stop])
-        options = np.where(allowed, cost[:stop] + fit + price, np.inf)
-        cost[stop], previous[stop] = options.min(), options.argmin()
+    start, stop = np.triu_indices(len(points), 1)
+    allowed = days[points[stop] - 1] - days[points[start]] + 1 >= SHORTEST_DAYS
+    allowed &= points[stop] - points[start] >= _FEWEST_BUCKETS
+    allowed &= posts[stop] - posts[start] >= _FEWEST_POSTS
+    start, stop = start[allowed], stop[allowed]
+    stretch = np.full((len(points), len(points)), np.inf)
+    stretch[stop, start] = price + _deviance(felt[stop] - felt[start], weight[stop] - weight[start])
+    # Each round allows one more stretch on the cheapest way to each point.
+    cost = np.append(0, stretch[1:, 0])
+    while ((cheaper := (stretch + cost).min(axis=1)) < cost).any():
+        cost = np.minimum(cost, cheaper)
+    previous = (stretch + cost).argmin(axis=1)
     chosen = [len(points) - 1]
     while chosen[-1]:
         chosen.append(previous[chosen[-1]])

@@ -73,6 +73,12 @@ def whole_selector(where: Filter) -> Selector:
     return given | {name: given[name].isoformat() for name in given.keys() & {"since", "until"}}
 
 
+def in_words(selector: Selector) -> str:
+    """For a legend or a heading: "place Pune, line Blue"."""
+    parts = {**selector, **selector.get("fields", {})}
+    return ", ".join(f"{name} {parts[name]}" for name in parts if name not in ("zone", "fields"))
+
+
 def felt_counts(timeline: Timeline) -> tuple[Counts, dict[str, Counts]]:
     """Each bucket's posts: in all, and for every label but neutral."""
     counts = [label_counts(bucket) for bucket in timeline.buckets]

@@ -83,10 +83,14 @@ def topics(collection: Collection, where: Filter, opinions: bool = False) -> Top
 
 
 def word_counts(posts: Iterable[StoredPost]) -> Counter[str]:
-    """How many posts have each word. Copies of one text count once."""
-    prose = (_NOT_PROSE.sub(" ", html.unescape(post.text[:_READ_CHARACTERS])) for post in posts)
-    counts = Counter(word for words in set(map(_spelled, prose)) for word in words)
+    """How many posts have each word. An author's copies of one text count once."""
+    said = {(post.author or post.number, _prose_words(post.text)) for post in posts}
+    counts = Counter(word for _, words in said for word in words)
     return Counter({word: count for word, count in counts.items() if _says_something(word)})
+
+
+def _prose_words(text: str) -> frozenset[str]:
+    return _spelled(_NOT_PROSE.sub(" ", html.unescape(text[:_READ_CHARACTERS])))
 
 
 def _spelled(text: str) -> frozenset[str]:
@@ -120,11 +124,12 @@ def distinctive_words(own: Counter[str], others: Counter[str]) -> list[str]:
     return sorted((w for w in repeated if scores[w] >= _LEAST_Z), key=lambda word: -scores[word])
 
 
-def top_posts(collection: Collection, where: Filter) -> list[StoredPost]:
-    """The most strongly felt posts, but none that shares half its words with a stronger one."""
+def top_posts(collection: Collection, where: Filter, about: Sequence[str] = ()) -> list[StoredPost]:
+    """The most strongly felt posts, first those with a word of `about`, without near copies."""
+    strongest = collection.posts(where, Order.STRONGEST, 30 * _TOP_POSTS).posts
+    worded = [(set(word_counts([post]) or [post.text]), post) for post in strongest]
     kept: list[tuple[set[str], StoredPost]] = []
-    for post in collection.posts(where, Order.STRONGEST, 30 * _TOP_POSTS).posts:
-        words = set(word_counts([post]) or [post.text])
+    for words, post in sorted(worded, key=lambda pair: pair[0].isdisjoint(about)):
         if all(2 * len(words & other) < len(words) for other, _ in kept):
             kept.append((words, post))
         if len(kept) == _TOP_POSTS:

@@ -45,11 +45,12 @@ globalThis.moodlineChart = (() => {
     const { view } = await vegaEmbed(drawing, own, { ...options, defaultStyle: false });
 
     frame.classList.toggle("ml-picking", Boolean(onPick));
+    const pick = (datum) => datum.posts !== 0 && onPick?.(datum);
     addTooltips(frame);
-    addKeys(frame, spec.description, onPick);
+    addKeys(frame, spec.description, pick);
     const wasDragged = isMap ? addPanAndZoom(frame, drawing, view) : () => false;
     drawing.addEventListener("click", ({ target }) => {
-      if (datumOf(target) && !wasDragged()) onPick?.(datumOf(target));
+      if (datumOf(target) && !wasDragged()) pick(datumOf(target));
     });
     followWidth(drawing, view, own.width);
     return view;
@@ -87,7 +88,7 @@ globalThis.moodlineChart = (() => {
   }
 
   // A chart is one tab stop. Arrow keys move among its marks, and Enter picks one.
-  function addKeys(frame, description, onPick) {
+  function addKeys(frame, description, pick) {
     Object.assign(frame, { tabIndex: 0, role: "group" });
     frame.ariaLabel = `${description}. Arrow keys move among its marks.`;
     frame.addEventListener("keydown", (event) => {
@@ -99,7 +100,7 @@ globalThis.moodlineChart = (() => {
         marks[next]?.setAttribute("tabindex", "-1");
         marks[next]?.focus();
       } else if (at >= 0 && (event.key === "Enter" || event.key === " ")) {
-        onPick?.(datumOf(event.target));
+        pick(datumOf(event.target));
       } else return;
       event.preventDefault();
     });
