@@ -33,7 +33,7 @@ READERS = {
     "csv": pd.read_csv,
     "json": pd.read_json,
     "parquet": pd.read_parquet,
-    "xlsx": partial(pd.read_excel, engine="calamine"),
+    "xlsx": partial(pd.read_excel, engine="openpyxl"),
 }
 NOON = datetime(2026, 3, 1, 12, tzinfo=UTC)
 POSTS = [
@@ -146,7 +146,7 @@ def test_an_export_has_the_posts_their_analyses_and_corrections(store, database)
         invoke(
             "collections", "export", "posts", "--db", database, "--author", "bob", "-o", f"a.{name}"
         )
-        assert read(f"a.{name}")[["text", "share_fear"]].values.tolist() == [[SAD, 100]]
+        assert read(f"a.{name}")[["text", "moodline_emotion"]].values.tolist() == [[SAD, "fear"]]
 
 
 def test_corrections_are_exported_as_labelled_texts():
