@@ -11,7 +11,9 @@ ADDRESS = (
     r"|(?<![\w.+-])[\w.+-]{1,64}+@[\w-]++(?:\.\w++)++"
     r"|(?<![\w.-])(?:[\w-]{1,64}+\.){1,4}[a-z]{2,6}/[!-~]*"
 )
-_FACE = re.compile(rf"{ADDRESS}|(?P<emoticon>{EMOTICON}|&lt;/?3+(?!\w))|(?P<emoji>{EMOJI})")
+_FACE = re.compile(
+    rf"{ADDRESS}|(?<![:=])@\w+|(?P<emoticon>{EMOTICON}|&lt;/?3+(?!\w))|(?P<emoji>{EMOJI})"
+)
 _EMOJI = re.compile(rf"(?P<emoji>{EMOJI})")
 _CODE = re.compile(r"\w\[|\w\((?![:)(]*$|[a-z]+\))|\w::\w|[{}]|\w[=!<>]=|\w\(\)")
 QUOTED_CODE = r"```[^`]*+```|`[^`\n]*+`(?!\w)"

@@ -43,14 +43,7 @@ class Parser:
     def parse(self, texts: Sequence[str], tags_only: bool = False) -> list[Doc]:
         pieces = [_PIECE.findall(_encodable(text)) or [""] for text in texts]
         docs = self._parsed([piece for parts in pieces for piece in parts], tags_only)
-        return [
-            Doc.from_docs(
-                list(islice(docs, len(parts))), ensure_whitespace=False, exclude=["tensor"]
-            )
-            if len(parts) > 1
-            else next(docs)
-            for parts in pieces
-        ]
+        return [_joined(list(islice(docs, len(parts)))) for parts in pieces]
 
     def _parsed(self, texts: list[str], tags_only: bool) -> Iterator[Doc]:
         batch: list[Doc] = []
@@ -82,6 +75,12 @@ class Parser:
         lemma = text.lower() if norm in (FACE, HANDLE, LINK) else self._lemmas.of(norm, penn)
         strings = self._nlp.vocab.strings
         return UNIVERSAL_TAGS[universal], strings.add(penn), strings.add(lemma)
+
+
+def _joined(docs: list[Doc]) -> Doc:
+    if len(docs) == 1:
+        return docs[0]
+    return Doc.from_docs(docs, ensure_whitespace=False, exclude=["tensor"])
 
 
 def _encodable(text: str) -> str:

@@ -19,7 +19,7 @@ _LETTERS = r"[^\W_][\w\u0300-\u036f\u00ad]*+"
 _TOKEN = re.compile(
     rf"{ADDRESS}|[@#]\w+|&#?\w{{2,8}};|(?:[A-Za-z]\.){{2,6}}(?!\w)|\d++(?:[.,:/]\d++)++"
     rf"|(?i:(?:mrs?|ms|dr|st|vs|jr|inc|etc)\.(?!\.)|[bw]/[co]?(?!\w)|(?:e|re|non|co|pre|anti)-{_LETTERS})"
-    rf"|{_LETTERS}(?:(?:['’`´*]|&(?!\w+;)){_LETTERS})*+|[.!?…]+|(.)\1*"
+    rf"|(?<=\w)['’]s\b|{_LETTERS}(?:(?:['’`´]|\*++|&(?!\w+;)){_LETTERS})*+|[.!?…]+|(.)\1*"
 )
 _CLITIC = re.compile(r"(?i)(?<=\w)(?:n['’`´]t|['’`´](?:s|m|d|re|ve|ll))$")
 # spaCy's list also splits these, which posts far more often mean as one word.
