@@ -6,8 +6,16 @@ from pathlib import Path
 
 import torch
 
+from moodline.engines.model_folder import SHIPPED_WEIGHTS
 from recipes.corpora import Corpora
+from recipes.teacher import Teacher
 from recipes.training_data import TrainingData
+
+
+def teacher_in(work: Path) -> Teacher:
+    """The full-width model that the recipe for `neural` leaves, or else the shipped one."""
+    folder = work.with_name("neural") / "teacher"
+    return Teacher(folder if folder.exists() else SHIPPED_WEIGHTS / "neural", work.parent)
 
 
 def parse_arguments(engine: str) -> tuple[TrainingData, Path]:

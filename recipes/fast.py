@@ -1,4 +1,4 @@
-"""Builds the `fast` engine from the shipped `neural`: `python -m recipes.fast --data FOLDER`."""
+"""Builds the `fast` engine: `python -m recipes.fast --data FOLDER`."""
 
 import logging
 from collections.abc import Sequence
@@ -10,15 +10,14 @@ import torch
 from torch import Tensor
 
 from moodline.engines import heads
-from moodline.engines.model_folder import SHIPPED_WEIGHTS
+from moodline.engines.model_folder import SHIPPED_WEIGHTS, read_model
 from moodline.text.passages import LONGEST_WHOLE_TEXT
 from moodline.tuning.steps import loss, step_at_rate
 from recipes.checkpoint import Checkpoint
-from recipes.command import parse_arguments
+from recipes.command import parse_arguments, teacher_in
 from recipes.encoder import pretrained_encoder
 from recipes.package import package
 from recipes.student import WIDTH, Student, by_length, student_graph
-from recipes.teacher import Teacher
 
 log = logging.getLogger(__name__)
 
@@ -69,9 +68,13 @@ def _distil(
 
 def main() -> None:
     data, work = parse_arguments("fast")
-    teacher = Teacher(SHIPPED_WEIGHTS / "neural", work)
-    coder, examples = teacher.coder, data.epoch(1) + data.typical() + data.unlabelled(_UNLABELLED)
-    targets = teacher.targets([example.text for example in examples])
+    coder = read_model(SHIPPED_WEIGHTS / "neural")[1]
+    examples = data.epoch(1) + data.typical() + data.unlabelled(_UNLABELLED)
+    targets = teacher_in(work).targets([example.text for example in examples])
+    # Where our own labels exist, they count for half.
+    for target, example in zip(targets.numpy(), examples, strict=True):
+        if example.source == "model":
+            target += (example.weight > 0) * (example.target - target) / 2
     texts = [coder.codes(example.text)[:LONGEST_WHOLE_TEXT] for example in examples]
 
     torch.manual_seed(data.seed)

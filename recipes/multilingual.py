@@ -1,4 +1,4 @@
-"""Builds `multilingual` from the shipped `neural`: `python -m recipes.multilingual --data FOLDER`.
+"""Builds `multilingual`: `python -m recipes.multilingual --data FOLDER`.
 
 The base model gives like sentences like states in fifty languages. Its words and lower layers
 stay as they are, so what the upper layers learn from English holds for the others.
@@ -15,11 +15,10 @@ from pathlib import Path
 import torch
 from huggingface_hub import hf_hub_download
 
-from moodline.engines.model_folder import SHIPPED_WEIGHTS
 from moodline.text.tokens import STYLES, WORD_START, UnigramCoder
 from moodline.tuning.encoder import Encoder
 from moodline.tuning.encoder_graph import encoder_graph
-from recipes.command import parse_arguments
+from recipes.command import parse_arguments, teacher_in
 from recipes.encoder import emoji_names, encoder_from
 from recipes.examples import Example, as_written
 from recipes.fine_tune import Learner, Schedule, fine_tune
@@ -111,7 +110,7 @@ def new_encoder(texts: Sequence[str]) -> Encoder:
 def main() -> None:
     given, work = parse_arguments("multilingual")
     data = MultilingualData(given.corpora, given.seed)
-    data.teacher = Teacher(SHIPPED_WEIGHTS / "neural", work)
+    data.teacher = teacher_in(work)
     torch.manual_seed(data.seed)
     learner = Learner(new_encoder([example.text for example in data.epoch(0)]))
     epochs = [partial(data.epoch, number) for number in range(len(_ENGLISH_EXAMPLES))]

@@ -16,7 +16,7 @@ from moodline.engines.scoring import Numbers
 from moodline.text.tokens import Codes, TokenCoder
 from moodline.tuning.encoder import Encoder
 from moodline.tuning.encoder_graph import encoder_graph
-from recipes.command import parse_arguments
+from recipes.command import parse_arguments, teacher_in
 from recipes.encoder import build_vocabulary, pretrained_encoder
 from recipes.examples import Example
 from recipes.fine_tune import Learner, Schedule, fine_tune
@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 _BATCH_TOKENS = 256
 _RATE, _WARM_UP_EPOCHS = 1.2e-4, 0.08
 _MEAN_INNER_WIDTH = 768
-_SETTLING_PUBLIC = 42_000
+_SETTLING_OURS, _SETTLING_PUBLIC = 44_000, 26_000
 
 
 def full_width(data: TrainingData, work: Path) -> Learner:
@@ -71,10 +71,10 @@ def settle(learner: Learner, teacher: Teacher, data: TrainingData, work: Path) -
     """The last epoch trusts labels more than the teacher, as the rate falls to zero."""
 
     def settling() -> list[Example]:
-        examples = {one.text: one for one in data.epoch(1) if one.source == "model"}
-        examples |= {one.text: one for one in data.typical() if one.source == "model"}
-        public = [one for one in data.epoch(2) if one.source != "model"][:_SETTLING_PUBLIC]
-        drawn = teacher.teach([*examples.values(), *public], share=0.3)
+        examples = data.epoch(1)
+        ours = {one.text: one for one in data.typical() + examples if one.source == "model"}
+        public = [one for one in examples if one.source != "model"][:_SETTLING_PUBLIC]
+        drawn = teacher.teach([*ours.values()][:_SETTLING_OURS] + public, share=0.3)
         return random.Random(data.seed).sample(drawn, len(drawn))
 
     schedule = Schedule([settling], 8e-5, lambda done: min(done / 0.03, 1 - done))
@@ -92,7 +92,7 @@ def main() -> None:
     encoder = learner.encoder
     if not (work / "teacher" / SETTINGS_FILE).exists():
         packaged(encoder, data, work / "teacher")
-    slim(learner, Teacher(work / "teacher", work), data, work)
+    slim(learner, teacher_in(work), data, work)
     calibration = packaged(encoder, data, work / "model")
 
     @torch.no_grad()

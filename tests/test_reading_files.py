@@ -181,3 +181,13 @@ def test_any_written_table_reads_back(tmp_path_factory, texts, separator):
         csv.writer(file, delimiter=separator).writerows([("id", "text"), *enumerate(texts)])
     (batch,) = read_table(Source(path, "any.csv")).batches
     assert [record["text"] for record in batch.records] == texts
+
+
+def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
+    book = openpyxl.Workbook()
+    book.active.append(["text"])
+    book.active.append(["a" * 30_000])
+    book.save("a.xlsx")
+    monkeypatch.setattr("moodline.sources.workbook.LARGEST_UNPACKED", 25_000)
+    with pytest.raises(InputError, match="the limit is 25,000"):
+        invoke("analyze", "--file", "a.xlsx")

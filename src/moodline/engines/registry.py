@@ -62,12 +62,7 @@ _WITH_WEIGHTS = ("rules", "hybrid")
 def installed_engines() -> list[str]:
     """The names in `ENGINES` that this installation can load."""
     has_rules = all(map(find_spec, ("spacy", "Stemmer")))
-    return [
-        name
-        for name in ENGINES
-        if (name != "multilingual" or (SHIPPED_WEIGHTS / name).exists())
-        and (has_rules or _maker_of(name)[0].extra != "rules")
-    ]
+    return [name for name in ENGINES if has_rules or _maker_of(name)[0].extra != "rules"]
 
 
 def load(

@@ -1,8 +1,10 @@
 """Excel and OpenDocument workbooks."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import islice
-from typing import Any
+from typing import IO, Any
+from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
 
@@ -17,11 +19,14 @@ from moodline.sources.columns import (
 from moodline.sources.source import Source
 from moodline.sources.table import Row, Table, surveyed
 
+LARGEST_UNPACKED = 2_000_000_000
+
 
 def read_workbook(source: Source, text: Wanted, sheet_name: str | None = None) -> Table:
     """The named sheet, or else the only one with a text column."""
     try:
         with source.open() as file:
+            _check_unpacked_size(file, source.name)
             workbook = CalamineWorkbook.from_filelike(file)
         names = workbook.sheet_names
         if sheet_name is not None and sheet_name not in names:
@@ -40,6 +45,17 @@ def read_workbook(source: Source, text: Wanted, sheet_name: str | None = None) -
     if len(choices) > 1:
         raise InputError(f"{source.name} has several sheets: {choices}. Choose one with --sheet.")
     return tables[choices[0]]
+
+
+def _check_unpacked_size(file: IO[bytes], name: str) -> None:
+    # The older .xls is no zip, and a damaged one is for calamine to describe.
+    with suppress(BadZipFile), ZipFile(file) as archive:
+        if (size := sum(part.file_size for part in archive.infolist())) > LARGEST_UNPACKED:
+            raise InputError(
+                f"{name} unpacks to {size:,} bytes; the limit is {LARGEST_UNPACKED:,}. "
+                "Save it as CSV."
+            )
+    file.seek(0)
 
 
 def _table(source: Source, sheet: CalamineSheet, text: Wanted) -> Table | None:
