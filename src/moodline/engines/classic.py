@@ -2,6 +2,7 @@
 
 import zlib
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple
@@ -12,12 +13,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moodline.analyses import Column
-from moodline.analysis import Evidence
+from moodline.analysis import Evidence, Span
 from moodline.engines import scoring
 from moodline.engines.classes import class_columns
 from moodline.engines.engine import Engine, Options, Request
 from moodline.engines.model_folder import read_settings
-from moodline.engines.scoring import NO_EMOTION, TOP_SURETY, Numbers
+from moodline.engines.scoring import TOP_SURETY, Numbers
 from moodline.engines.stems import Terms, stems_of
 from moodline.errors import EngineError
 from moodline.labels import NEUTRAL
@@ -125,6 +126,7 @@ class ClassicEngine(Engine):
             ValueError,
             KeyError,
             TypeError,
+            MemoryError,
             BadZipFile,
             zlib.error,
         ) as error:
@@ -152,20 +154,25 @@ class ClassicEngine(Engine):
 
     def evidence(self, texts: Sequence[str], votes: Votes) -> list[list[Evidence]]:
         """The words that pulled each text towards its label, weightiest first."""
-        pulls = self._classifier.pulls(votes.presence, votes.chosen).round(3)
-        found: list[dict[tuple[int, int], Evidence]] = [{} for _ in texts]
-        marks = np.column_stack(votes.presence[:2])
-        for mark in np.argsort(-pulls, kind="stable")[: (pulls > 0).sum()]:
-            (row, column), weight = marks[mark].tolist(), float(pulls[mark])
-            term, label = self._terms[column], self.classes[votes.chosen[row]]
-            span = votes.terms[row][term]
-            if span is None or label == NEUTRAL or votes.chosen[row] == NO_EMOTION:
-                continue
-            top = next(iter(found[row].values()), None)
-            if top is None or weight >= top.weight * _LEAST_SHARE_OF_TOP:
-                word = Evidence(texts[row][slice(*span)], *span, label, weight, {"term": term})
-                found[row].setdefault(span, word)
-        return [list(own.values()) for own in found]
+        pulls = self._classifier.pulls(votes.presence, votes.chosen)
+        words: list[dict[Span, dict[str, float]]] = [defaultdict(dict) for _ in texts]
+        rows, columns, _ = votes.presence
+        for row, column, pull in zip(rows.tolist(), columns.tolist(), pulls.tolist(), strict=True):
+            term = self._terms[column]
+            if pull and (span := votes.terms[row][term]):
+                words[row][span][term] = pull
+        names = [*self.classes, NEUTRAL]
+        return list(map(_weighty, texts, [names[at] for at in votes.chosen], words))
+
+
+def _weighty(text: str, label: str, words: dict[Span, dict[str, float]]) -> list[Evidence]:
+    weights = {span: round(sum(pulls.values()), 3) for span, pulls in words.items()}
+    least = max(weights.values(), default=0) * _LEAST_SHARE_OF_TOP
+    return [
+        Evidence(text[slice(*span)], *span, label, weight, {"terms": list(words[span])})
+        for span, weight in sorted(weights.items(), key=lambda word: -word[1])
+        if label != NEUTRAL and weight > 0 and weight >= least
+    ]
 
 
 def _read_arrays(path: Path) -> Arrays:

@@ -14,6 +14,7 @@ from moodline.engines.tree import Trees
 from moodline.language.lexicon import Lexicon, load_lexicon
 from moodline.language.parser import parse, parser_version
 
+_AT_LEAST = " >= "
 _STEPS = (0.5, 1, 1.5, 2, 3, 4, 6)
 
 
@@ -54,5 +55,11 @@ def _polarity_terms(polar: list[tuple[float, Span]]) -> Terms:
             _, strongest = max(own)
             sums = {name: sum(strength for strength, _ in own), f"net {name}": sign * net}
             for title, total in sums.items():
-                terms |= {f"<{title} {step}>": strongest for step in _STEPS if total >= step}
+                terms |= {
+                    f"{title}{_AT_LEAST}{step}": strongest for step in _STEPS if total >= step
+                }
     return terms
+
+
+def is_polarity(term: str) -> bool:
+    return _AT_LEAST in term

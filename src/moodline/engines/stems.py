@@ -1,6 +1,7 @@
 """The terms that `svm`, `tree` and `forest` learn from: word stems and emoji."""
 
 import re
+from enum import Enum, auto
 from functools import lru_cache
 
 from Stemmer import Stemmer
@@ -11,69 +12,92 @@ from moodline.text.normalise import Style, pieces
 Terms = dict[str, Span | None]
 """A text's terms, each with the place where it first stands, if it has one."""
 
-NEGATED = "not "
+NEGATED, FIRST_PERSON = "not ", "I "
 
-_NEGATIONS = frozenset((
-    "not", "no", "never", "nor", "hardly", "without", "cannot", "t", "aint", "cant", "wont", "dont",
-    "didnt", "doesnt", "isnt", "arent", "wasnt", "werent", "havent", "couldnt", "wouldnt",
-))  # fmt: skip
-_STOP_WORDS = frozenset((
-    "a", "an", "the", "this", "that", "these", "those", "i", "me", "my", "mine", "myself", "we",
-    "us", "our", "you", "your", "u", "ur", "he", "him", "his", "she", "her", "it", "its", "they",
-    "them", "their", "am", "is", "are", "was", "were", "be", "been", "being", "have", "has", "had",
-    "do", "does", "did", "will", "would", "shall", "should", "can", "could", "may", "might", "must",
-    "to", "of", "in", "on", "at", "by", "for", "from", "with", "as", "into", "about", "than",
-    "then", "or", "if", "so", "too", "very", "really", "even", "all", "any", "there", "here", "who",
-    "whom", "which", "s", "m", "re", "ve", "ll", "d", "im", "ive", "ain", "don", "didn", "doesn",
-    "isn", "aren", "wasn", "weren", "haven", "hasn", "hadn", "couldn", "wouldn", "shouldn",
-))  # fmt: skip
-_NEGATION, _CLAUSE_END = "<negation>", "<end>"
-_CLAUSE_ENDS = frozenset((".", "...", ",", ";", ":", "!", "?", "-", "(", ")", "and", "but"))
+
+class _Role(Enum):
+    WORD = auto()
+    EMOJI = auto()
+    STOP_WORD = auto()
+    NEGATION = auto()
+    CLAUSE_END = auto()
+    SENTENCE_END = auto()
+    WRITER = auto()
+    SOMEONE_ELSE = auto()
+
+
+_WORD, _EMOJI, _STOP_WORD, _NEGATION, _CLAUSE_END, _SENTENCE_END, _WRITER, _SOMEONE_ELSE = _Role
+_WORDS_BY_ROLE = {
+    _STOP_WORD: """a an the these those me my mine myself us our your ur him his her its them their
+        am are was were be been being have had do did will would shall should can could may might
+        must to of in on at by for from with as into about than then or if so too very really even
+        all any here who whom which please t m re ve ll d
+        ain don didn wasn weren aren haven hadn couldn wouldn shouldn""",
+    _NEGATION: """not no never nor hardly without cannot n't aint cant wont dont didnt doesnt isnt
+        arent wasnt werent havent couldnt wouldnt""",
+    _CLAUSE_END: "... , ; : - ( ) and but",
+    _SENTENCE_END: ". ! ?",
+    _WRITER: "i im ive we",
+    _SOMEONE_ELSE: "you u he she it they this that there is s isn has hasn does doesn",
+}
+_ROLES = {word: role for role, words in _WORDS_BY_ROLE.items() for word in words.split()}
 _NEGATED_WORDS = 2
-_CHUNK = re.compile(r"\S+")
-_FINAL_RUN, _INNER_RUN = re.compile(r"(\w)\1{2,}$"), re.compile(r"(\w)\1{2,}")
 _LONGEST_WORD = 40
+_FINAL_RUN, _INNER_RUN = re.compile(r"(\w)\1{2,}$"), re.compile(r"(\w)\1{2,}")
 _STEMMER = Stemmer("english", 0)  # With no cache of its own, it holds the GIL for a whole word.
+
+_Piece = tuple[_Role, str, str, int, int]
+"""A role; a stem and the word in quotes, if that differs; a start and an end in the chunk."""
 
 
 def stems_of(text: str) -> Terms:
-    """Lower-cased Snowball stems without stop words. Those just after a negation are marked."""
+    """Lower-cased Snowball stems without stop words.
+
+    Stems hide what the rules go by, so there are three more kinds of term: a stem just after a
+    negation, one whose subject seems to be the writer, and a word that its stem cuts short.
+    """
     terms: Terms = {}
-    negated = 0
-    for chunk in _CHUNK.finditer(text):
-        written = chunk[0]
-        short = len(written) <= _LONGEST_WORD
-        for stem, start, end in _cached_stems(written) if short else _stems(written):
-            if stem is _NEGATION:
-                negated = _NEGATED_WORDS
-            elif stem is _CLAUSE_END:
-                negated = 0
-            else:
-                if negated and stem[0].isalnum():
+    add, negated, is_writer, offset = terms.setdefault, 0, True, 0
+    for chunk in text.split():
+        offset = text.index(chunk, offset)
+        found = _cached_pieces(chunk) if len(chunk) <= _LONGEST_WORD else _pieces(chunk)
+        for role, stem, quoted, start, end in found:
+            if role is _WORD:
+                span = offset + start, offset + end
+                if negated:
                     stem, negated = NEGATED + stem, negated - 1
-                if stem not in terms:
-                    offset = chunk.start()
-                    terms[stem] = offset + start, offset + end
+                elif quoted:
+                    add(quoted, span)
+                add(stem, span)
+                if is_writer:
+                    add(FIRST_PERSON + stem, span)
+            elif role is _EMOJI:
+                add(stem, (offset + start, offset + end))
+            elif role is _NEGATION:
+                negated = _NEGATED_WORDS
+            elif role is _CLAUSE_END or role is _SENTENCE_END:
+                negated, is_writer = 0, is_writer or role is _SENTENCE_END
+            else:
+                is_writer = role is _WRITER
+        offset += len(chunk)
     return terms
 
 
-def _stems(chunk: str) -> list[tuple[str, int, int]]:
+def _pieces(chunk: str) -> list[_Piece]:
     found, before = [], ""
     for word, style, start, end in pieces(chunk):
         if style is Style.STRETCHED and len(word) <= _LONGEST_WORD:
             word = _INNER_RUN.sub(r"\1\1", _FINAL_RUN.sub(r"\1", word))
-        if word in _NEGATIONS:
-            if word != "t" or before == "'":
-                found.append((_NEGATION, start, end))
-        elif word in _CLAUSE_ENDS:
-            found.append((_CLAUSE_END, start, end))
-        elif word.isalpha():
-            if word not in _STOP_WORDS and len(word) <= _LONGEST_WORD:
-                found.append((_STEMMER.stemWord(word), start, end))
+        if role := _ROLES.get("n't" if (before, word) == ("'", "t") else word):
+            if role is not _STOP_WORD:
+                found.append((role, "", "", start, end))
+        elif word.isalpha() and len(word) <= _LONGEST_WORD:
+            stem = _STEMMER.stemWord(word)
+            found.append((_WORD, stem, f'"{word}"' * (stem != word), start, end))
         elif not word.isascii() and not word.isalnum():
-            found.append((word, start, end))
+            found.append((_EMOJI, word, "", start, end))
         before = word
     return found
 
 
-_cached_stems = lru_cache(maxsize=100_000)(_stems)
+_cached_pieces = lru_cache(maxsize=100_000)(_pieces)

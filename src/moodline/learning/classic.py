@@ -1,7 +1,7 @@
 """Training the papers' learners with scikit-learn, and saving them as plain arrays."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from pkgutil import resolve_name
@@ -16,6 +16,7 @@ from moodline.engines.classic import (
     Arrays,
     Calibration,
     ClassicEngine,
+    Places,
     Presence,
     Settings,
 )
@@ -29,7 +30,6 @@ from moodline.learning.classic_learners import LEARNERS
 from moodline.learning.evaluation import Answer
 
 KINDS = tuple(LEARNERS)
-MOST_LABELS = 200
 _MOST_TERMS = 30_000
 _CONFIDENCES = np.arange(0.2, 1, 0.01).round(2)
 
@@ -80,8 +80,8 @@ def fit_classic(
     """Write a model into an empty folder, and return a cross-validated answer for each text."""
     truths = [labels or [NEUTRAL] for labels in truths]
     classes = classes_in(truths)
-    if not 2 <= len(classes) <= MOST_LABELS:
-        raise InputError(f"Training needs 2 to {MOST_LABELS} labels, not {len(classes):,}.")
+    if len(classes) < 2:
+        raise InputError("Training needs at least two labels.")
     terms = engine_type(kind).terms_of(texts)
     if not any(span for own in terms for span in own.values()):
         raise InputError("The texts have no words to learn from, besides stop words.")
@@ -148,21 +148,21 @@ def calibrate(classes: list[str], logits: Numbers, truths: Truths) -> Calibratio
     probabilities = calibration.probabilities(logits)
     true = np.column_stack([true, plain])
     if plain.any():
-        calibration.least_confidence = best_confidence(probabilities, true)
+        calibration.least_confidence = best_confidence(
+            lambda least: Calibration(1, least, []).chosen(probabilities), true
+        )
     chosen = calibration.chosen(probabilities)
     right = true[np.arange(len(true)), chosen]
     calibration.surety = _fit_chance(surety_features(probabilities, chosen), right)
     return calibration
 
 
-def best_confidence(probabilities: Numbers, true: metrics.Marks) -> float:
-    """The least confidence with the best macro-F1. The last column of `true` is neutral."""
+def best_confidence(chosen_at: Callable[[float], Places], true: metrics.Marks) -> float:
+    """The least confidence whose choices have the best macro-F1. `true` ends with neutral."""
 
     def macro_f1(least: float) -> float:
-        chosen = Calibration(1, least, []).chosen(probabilities)
-        return float(
-            metrics.label_scores(true, np.eye(true.shape[1], dtype=bool)[chosen])[2].mean()
-        )
+        given = np.eye(true.shape[1], dtype=bool)[chosen_at(least)]
+        return float(metrics.label_scores(true, given)[2].mean())
 
     return float(max(_CONFIDENCES, key=macro_f1))
 

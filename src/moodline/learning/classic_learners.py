@@ -16,14 +16,19 @@ from moodline.engines.tree import LEAF
 Fitted = tuple[Places, Arrays]
 """The columns of the terms that a model uses, and its arrays over those alone."""
 
-_SVM_COST = 1.0
-_BITS_TO_KEEP_A_LEAF = 3
-_TREES, _LEAST_IN_LEAF = 100, 2
+_MANY_TEXTS = 10_000
+_BITS_TO_KEEP_A_LEAF = 5
+_TREES, _SHARE_OF_TERMS = 60, 0.05
+_LEAST_IN_LEAF, _MOST_LEAVES = 3, 2000
 _PRIOR_TEXTS = 0.5
 
 
 def _svm(presence: Presence, terms: int, targets: Places, seed: int) -> Fitted:
-    learner = LinearSVC(C=_SVM_COST, class_weight="balanced", max_iter=10_000, random_state=seed)
+    # Among many texts a few words decide, which L1 finds. Among few, every word must help.
+    penalty = "l1" if len(targets) >= _MANY_TEXTS else "l2"
+    learner = LinearSVC(
+        penalty, tol=1e-3, class_weight="balanced", max_iter=10_000, random_state=seed
+    )
     learner.fit(_matrix(presence, terms, unit_length(presence)), targets)
     weights, bias = learner.coef_.T, learner.intercept_
     if len(bias) == 1:  # Two classes share one margin.
@@ -33,15 +38,30 @@ def _svm(presence: Presence, terms: int, targets: Places, seed: int) -> Fitted:
 
 def _tree(presence: Presence, terms: int, targets: Places, seed: int) -> Fitted:
     learner = DecisionTreeClassifier(
-        criterion="entropy", ccp_alpha=_BITS_TO_KEEP_A_LEAF / len(targets), random_state=seed
+        criterion="entropy",
+        class_weight=_half_balanced(targets),
+        ccp_alpha=_BITS_TO_KEEP_A_LEAF / len(targets),
+        random_state=seed,
     )
     return tree_arrays([learner.fit(_matrix(presence, terms), targets).tree_])
 
 
 def _forest(presence: Presence, terms: int, targets: Places, seed: int) -> Fitted:
-    learner = RandomForestClassifier(_TREES, min_samples_leaf=_LEAST_IN_LEAF, random_state=seed)
+    learner = RandomForestClassifier(
+        _TREES,
+        max_features=_SHARE_OF_TERMS,
+        min_samples_leaf=max(_LEAST_IN_LEAF, len(targets) // _MOST_LEAVES),
+        class_weight=_half_balanced(targets),
+        random_state=seed,
+    )
     learner.fit(_matrix(presence, terms), targets)
     return tree_arrays([one.tree_ for one in learner.estimators_])
+
+
+def _half_balanced(targets: Places) -> dict[int, float]:
+    """Class weights halfway to balance, which keep accuracy without giving up on rare classes."""
+    weights = np.bincount(targets) ** -0.5
+    return dict(enumerate((weights / weights[targets].mean()).tolist()))
 
 
 def _matrix(presence: Presence, terms: int, values: Any = None) -> Any:
