@@ -62,7 +62,7 @@ def fit(factors: sparse.csr_array, labels: Numbers, start: Numbers) -> Numbers:
     def loss(polarities: Numbers) -> tuple[float, Numbers]:
         totals = factors @ polarities
         low, high = sigmoid(-totals - _CUT), sigmoid(totals - _CUT)
-        # But for a constant, the chance of neutral is (1 - low) × (1 - high).
+        # But for a constant, the chance of neutral is (1 - low) * (1 - high).
         misfit = negative @ np.logaddexp(0, totals + _CUT) + positive @ np.logaddexp(
             0, _CUT - totals
         )

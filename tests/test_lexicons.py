@@ -115,7 +115,7 @@ def test_a_row_changes_only_what_it_states_or_contradicts():
     "content",
     [
         "term\temotion\tintensity\nzorp\tfear\tstrong\nCafé-Time\tsadness\n",
-        "\ufeffWord,Emotion,Intensity,notes\r\nzorp, FEAR, Strong,a\r\n,,,\r\ncafé time,sadness,,\r\n",
+        "\ufeffWord,Emotion,Intensity,id\r\nzorp, FEAR,Strong,a\r\n,,,\r\ncafé time,sadness,\r\n",
         'My words\n\nemotion;term;intensity\nfear;"zorp";strong\nsadness;café time;\n',
         "# mine\nzorp,fear,strong\ncafé time,sadness",
         "zorp\tfear\tstrong\r\ncafé time\tsadness\r\n".encode("utf-16"),

@@ -139,7 +139,7 @@ def _grown_before(output: Path) -> bytes:
     header = as_table(NewWord._fields, [], _separator(output)).strip()
     if header not in content.removeprefix(b"\xef\xbb\xbf").splitlines():
         raise OutputError(
-            f"{output} exists with other columns. Choose another output, and give both to --lexicon."
+            f"{output} exists with other columns. Choose another output; --lexicon takes both."
         )
     return content.rstrip(b"\r\n") + b"\n"
 

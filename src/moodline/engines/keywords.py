@@ -1,12 +1,13 @@
 """The `keywords` engine: emotion words, smileys and phrases. It does not parse."""
 
 from collections.abc import Iterator, Sequence
+from typing import cast
 
-from moodline.analyses import Column
+from moodline.analyses import Column, Grid
 from moodline.engines.engine import Engine, Options, Request
 from moodline.engines.model_folder import version_of
 from moodline.engines.rules_fitted import fitted
-from moodline.engines.rules_hits import OPPOSITES, Hit, hit_columns, points_of
+from moodline.engines.rules_hits import OPPOSITES, Hit, hit_columns
 from moodline.engines.rules_surety import factors, surety
 from moodline.labels import NEUTRAL
 from moodline.language.cues import FORMS_OF_FEELING, Cue, cues_in, word_set
@@ -33,11 +34,10 @@ class KeywordsEngine(Engine):
     def answer(self, request: Request) -> dict[str, Column]:
         hits = self.hits(request.texts, request.explain)
         columns = hit_columns(request.texts, hits, request.explain)
-        leading = columns["emotion"]
-        assert isinstance(leading, list)
+        leading, scores = cast(list[str], columns["emotion"]), cast(Grid, columns["scores"])
         return columns | {
             "sentiment": [_SENTIMENTS[EMOTION_SIGNS.get(emotion, 0)] for emotion in leading],
-            "surety": surety(factors(points_of(hits), hits), self._surety),
+            "surety": surety(factors(scores.values, hits), self._surety),
         }
 
     def hits(self, texts: Sequence[str], with_spans: bool = True) -> list[list[Hit]]:
@@ -53,16 +53,17 @@ class KeywordsEngine(Engine):
 
 
 def _hit(cue: Cue, with_span: bool) -> Hit:
-    emotion, intensity = str(cue.entry.emotion), str(cue.entry.intensity)
+    emotion, intensity = cue.entry.emotion or "", cue.entry.intensity or ""
     rules = [] if cue.word.is_face else list(_rules_for(cue))
     points: float = POINTS[intensity]
     for rule in rules:
-        points *= RULES[rule]
+        points = round(points * RULES[rule], 3)
     if cue.negations:
         rules.append("negation")
         emotion, points = OPPOSITES.get(emotion, emotion), points * (emotion in OPPOSITES)
     detail = {"term": cue.entry.term, "intensity": intensity, "rules": rules}
-    return Hit(*(cue.span if with_span else (0, 0)), emotion, points, points / _TOP_POINTS, detail)
+    start, end = cue.span if with_span else (0, 0)
+    return Hit(start, end, emotion, points, points / _TOP_POINTS, detail)
 
 
 def _rules_for(cue: Cue) -> Iterator[str]:

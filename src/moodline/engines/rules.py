@@ -19,8 +19,6 @@ from moodline.language.matching import Match, Sentence
 from moodline.language.parsed_cues import read_cues
 from moodline.language.parser import parser_version
 
-__all__ = ["WEIGHTS", "RulesEngine", "points_of"]
-
 
 class Weights(NamedTuple):
     """A word's points by intensity and degree, and whether an emoticon has a person."""

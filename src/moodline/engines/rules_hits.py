@@ -28,7 +28,7 @@ class Hit(NamedTuple):
 
 def points_of(hits: Sequence[Sequence[Hit]]) -> Numbers:
     """Texts × emotions."""
-    return _gathered(np.add, hits, [hit.points for own in hits for hit in own])
+    return _gathered(np.add, hits, [hit.points for own in hits for hit in own]).round(3)
 
 
 def hit_columns(

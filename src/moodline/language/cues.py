@@ -1,7 +1,7 @@
 """A sentence's felt terms, with the degree words and negations that word order gives them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from moodline.language.entries import NEGATION, Entry
 from moodline.language.matching import Match, Sentence, Word
@@ -41,6 +41,7 @@ _GIVEN_NAMES = word_set(
     "ernest victor patience destiny serenity melody precious angel star bond swift smart savage"
 )
 _AFTER_NAME = word_set("and is was has had will can said says s")
+_SUPPOSING = word_set("if unless whether")
 _TITLES = word_set("mr mrs ms miss dr prof")
 _FARTHEST_NEGATION, _LONGEST_CONDITION = 7, 5
 
@@ -52,8 +53,8 @@ class Cue:
     sentence: Sentence
     match: Match
     entry: Entry
+    negations: list[int]
     degree: str | None = None
-    negations: list[int] = field(default_factory=list)
 
     @property
     def word(self) -> Word:
@@ -71,8 +72,10 @@ class Cue:
     @property
     def is_in_condition(self) -> bool:
         first = self.match.first
+        if _SUPPOSING.isdisjoint(self.sentence.forms):
+            return False
         for form in reversed(self.sentence.forms[max(0, first - _LONGEST_CONDITION) : first]):
-            if form in ("if", "unless", "whether"):
+            if form in _SUPPOSING:
                 return True
             if form in MARKS or form in ("then", "but"):
                 break
@@ -96,23 +99,23 @@ def cues_in(
 ) -> list[Cue]:
     """In the sentence's order. "Damn" is no cue where it is the degree of one: "damn good"."""
     cues: list[Cue] = []
-    ending_at = {match.last: match for match in sentence.matches}
-    spent: set[int] = set()
-    for match in reversed(sentence.matches):
-        senses = match.senses
+    matches, spent = sentence.matches, set[int]()
+    for place in range(len(matches) - 1, -1, -1):
+        first, last, senses = match = matches[place]
         is_plain = len(senses) == 1 and None in senses
         entry = senses[None] if is_plain else senses.of(part_of_speech(sentence, match))
-        if entry and (entry.emotion or entry.polarity) and match.last not in spent:
-            cue = Cue(sentence, match, entry)
-            if cue.word.is_capitalised and _is_name(cue):
+        if entry and (entry.emotion or entry.polarity) and last not in spent:
+            cue, word = Cue(sentence, match, entry, []), sentence.words[first]
+            if word.is_capitalised and _is_name(cue):
                 continue
-            if match.first and not cue.word.is_face and senses.degree != NEGATION:
-                _look_back(cue, ending_at, spent)
+            if place and not word.is_face and senses.degree != NEGATION:
+                _look_back(cue, matches[max(0, place - _FARTHEST_NEGATION) : place], spent)
             cues.append(cue)
     return cues[::-1]
 
 
-def _look_back(cue: Cue, ending_at: dict[int, Match], spent: set[int]) -> None:
+def _look_back(cue: Cue, earlier: list[Match], spent: set[int]) -> None:
+    ending_at = {match.last: match for match in earlier}
     words, at = cue.sentence.words, cue.match.first - 1
     passed: list[str] = []
     degree_words: list[str] = []

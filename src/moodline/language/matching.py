@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
 
@@ -10,7 +10,14 @@ from moodline.analysis import Span
 from moodline.language.entries import Senses
 from moodline.language.sieve import Sieve
 from moodline.language.spelling import derivations, inflections, is_stretched, unstretched
-from moodline.language.words import Spelled, is_handle_or_link, sentences, symbol_key, words_in
+from moodline.language.words import (
+    Spelled,
+    is_handle_or_link,
+    mark_of,
+    sentences,
+    symbol_key,
+    words_in,
+)
 
 _CACHED_CHUNKS, _LONGEST_CACHED_CHUNK = 100_000, 40
 _SHORTEST_HASHTAG_PART, _LONGEST_JOINED_HASHTAG = 2, 30
@@ -24,7 +31,7 @@ class Meaning(NamedTuple):
 
     senses: Senses | None
     in_phrases: tuple[str, ...]
-    starts: tuple[_Endings, ...]
+    starts: _Endings
 
 
 class Word(NamedTuple):
@@ -55,8 +62,8 @@ class Sentence:
     words: list[Word]
     matches: list[Match]
     _chunks: list[tuple[Word, ...]]
-    _offsets: list[int] = field(default_factory=list)
-    _forms: list[str] = field(default_factory=list)
+    _offsets: list[int] | None = None
+    _forms: list[str] | None = None
 
     @property
     def forms(self) -> list[str]:
@@ -65,8 +72,8 @@ class Sentence:
 
     def span(self, first: int, last: int) -> Span:
         """Where these words stand in the whole text."""
-        if not self._offsets:
-            at = 0
+        if self._offsets is None:
+            self._offsets, at = [], 0
             for chunk, words in zip(self.text.split(), self._chunks, strict=True):
                 at = self.text.index(chunk, at)
                 self._offsets += [self.start + at] * len(words)
@@ -88,7 +95,7 @@ class Matcher(dict[str, tuple[Word, ...]]):
                 phrases[first][second].append((rest, senses))
                 phrase_words |= dict.fromkeys(words)
         # Every form is spelled out beforehand, so that reading a word is one look-up.
-        plain = {term: Meaning(senses, (), ()) for term, senses in terms.items()}
+        plain = {term: Meaning(senses, (), {}) for term, senses in terms.items()}
         self._meanings = {
             form: meaning
             for forms_of in (derivations, inflections)
@@ -96,10 +103,9 @@ class Matcher(dict[str, tuple[Word, ...]]):
             for form in forms_of(term)
         } | plain
         for word in phrase_words:
-            starts = (phrases[word],) if word in phrases else ()
             for form in (word, *inflections(word)):
-                own, bases, others = self._meanings.get(form, (None, (), ()))
-                self._meanings[form] = Meaning(own, (*bases, word), others + starts)
+                own, bases, starts = self._meanings.get(form, Meaning(None, (), {}))
+                self._meanings[form] = Meaning(own, (*bases, word), _joined(starts, phrases[word]))
 
     def sentences(self, text: str, sieve: Sieve | None = None) -> Iterator[Sentence]:
         """The sentences that hold a term. The longest phrase wins, and hides its words."""
@@ -109,24 +115,32 @@ class Matcher(dict[str, tuple[Word, ...]]):
             chunks = list(map(self.__getitem__, sentence.split()))
             words = list(chain.from_iterable(chunks))
             matches: list[Match] = []
-            free = 0
+            before, free = None, 0
             for at, word in enumerate(words):
-                if (meaning := word.meaning) and at >= free:
-                    if meaning.starts and (phrase := _phrase_at(words, at, meaning.starts)):
+                meaning = word.meaning
+                if meaning and at >= free:
+                    is_second = before and not before.keys().isdisjoint(meaning.in_phrases)
+                    if before and is_second and (phrase := _phrase_at(words, at - 1, before)):
+                        if matches and matches[-1].last == phrase.first:
+                            matches.pop()
                         matches.append(phrase)
-                        free = phrase.last + 1
+                        meaning, free = None, phrase.last + 1
                     elif meaning.senses:
                         matches.append(Match(at, at, meaning.senses))
+                before = meaning.starts if meaning and at >= free else None
             if matches:
                 yield Sentence(start, sentence, words, matches, chunks)
 
     def __missing__(self, chunk: str) -> tuple[Word, ...]:
-        if is_handle_or_link(chunk):
-            return ()
         words: tuple[Word, ...]
-        if chunk.isalpha() and chunk.isascii() and chunk[0] not in "xX":
-            form = chunk.lower()
-            words = (Word(form, 0, len(form), chunk.istitle(), False, self._of((form,))),)
+        core = chunk.rstrip(".,!?:")
+        if core.isalpha() and core.isascii() and core[0] not in "xX" and len(core) > 1:
+            form, end = core.lower(), len(core)
+            words = (Word(form, 0, end, core.istitle(), False, self._of((form,))),)
+            if mark := chunk[end:]:
+                words += (Word(mark_of(mark), end, len(chunk), False, False, None),)
+        elif is_handle_or_link(core):
+            return ()
         else:
             words = tuple(
                 [
@@ -181,18 +195,22 @@ class Matcher(dict[str, tuple[Word, ...]]):
         return meaning
 
 
-def _phrase_at(words: list[Word], at: int, starts: tuple[_Endings, ...]) -> Match | None:
-    if at + 1 == len(words) or not (second := words[at + 1].meaning):
-        return None
-    longest = None
-    for endings in starts:
-        for form in second.in_phrases:
-            for rest, senses in endings.get(form, ()):
-                last = at + 1 + len(rest)
-                fits = last < len(words) and all(
-                    word.meaning and wanted in word.meaning.in_phrases
-                    for wanted, word in zip(rest, words[at + 2 : last + 1], strict=True)
-                )
-                if fits and (longest is None or last > longest.last):
-                    longest = Match(at, last, senses)
+def _joined(first: _Endings, second: _Endings) -> _Endings:
+    if not first:
+        return second
+    return {word: first.get(word, []) + second.get(word, []) for word in first | second}
+
+
+def _phrase_at(words: list[Word], at: int, endings: _Endings) -> Match | None:
+    longest, second = None, words[at + 1].meaning
+    for form in second.in_phrases if second else ():
+        for rest, senses in endings.get(form, ()):
+            last = at + 1 + len(rest)
+            if last >= len(words) or (longest and last <= longest.last):
+                continue
+            for wanted, word in zip(rest, words[at + 2 : last + 1], strict=True):
+                if not (word.meaning and wanted in word.meaning.in_phrases):
+                    break
+            else:
+                longest = Match(at, last, senses)
     return longest

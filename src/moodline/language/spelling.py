@@ -7,7 +7,7 @@ _SHORTEST_TERM = 3
 _DOUBLING = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$")
 _ONE_SHORT_SYLLABLE = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
 _LETTER_RUN = re.compile(r"([^\W\d])\1{2,}+")
-is_stretched = re.compile(r"(.)\1\1").search
+is_stretched = re.compile(r"([a-z])\1\1").search
 _MOST_RUNS = 4
 _SUPERLATIVE = re.compile(r"[a-z]{3,}est|best|worst")
 

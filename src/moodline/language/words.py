@@ -22,7 +22,7 @@ _WORD_AND_MARK = re.compile(
     r"(?![xX]D)([A-Za-z0-9]++(?:['’]t)?+)(['’][a-z]{1,2})?+([!?]++|\.++|[,:]?)"
 )
 _SIMPLE_HASHTAG = re.compile(r"#([A-Z]?[a-z]+)")
-is_handle_or_link = re.compile(r"@\w+:?|https?://[!-~]*").fullmatch
+is_handle_or_link = re.compile(r"@\w+|https?://[!-~]*").fullmatch
 _MAY_BE_FACE = re.compile(r"[^\w.,!?'\"#/$%’-]|_|[xX]D|-\.-")
 _REPEATED_END = re.compile(r"(.)\1+$")
 
@@ -50,7 +50,7 @@ def words_in(chunk: str) -> list[Spelled]:
         if ending:
             found.append(((ending[1:],), len(word) + 1, end))
         if mark:
-            found.append((("..." if mark[:2] == ".." else mark[0],), end, len(chunk)))
+            found.append(((mark_of(mark),), end, len(chunk)))
         return found
     if hashtag := _SIMPLE_HASHTAG.fullmatch(chunk):
         return [((hashtag[1].lower(),), 0, len(chunk))]
@@ -67,6 +67,11 @@ def words_in(chunk: str) -> list[Spelled]:
         found.append(((written, *kinds), face.start, face.end))
         start = face.end
     return found + _between_faces(chunk[start:], start)
+
+
+def mark_of(marks: str) -> str:
+    """The one mark that a run of them counts as."""
+    return "..." if marks.startswith("..") else marks[0]
 
 
 def symbol_key(written: str) -> str:

@@ -49,7 +49,7 @@ class Grower:
 
     def __init__(self, engine: Engine, lexicon: Lexicon) -> None:
         self._engine, self._lexicon = engine, lexicon
-        vocabulary = filter(str.isalpha, read_model(SHIPPED_WEIGHTS / "fast")[1])
+        vocabulary = filter(str.isalpha, read_model(SHIPPED_WEIGHTS / "fast")[1].vocabulary)
         self._everyday = {form for word in vocabulary for form in (word, *inflections(word))}
         self._uses: dict[str, _Uses] = defaultdict(_Uses)
         self._emotions = Counter[str]()
