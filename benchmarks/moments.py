@@ -88,7 +88,7 @@ def people() -> Iterator[list[str]]:
         "sadness from 10% to 40% for the last 120 days": (slice(245, None), 0.4),
         "sadness from 10% to 40% for the last 30 days": (slice(335, None), 0.4),
     }
-    random = np.random.default_rng(7)
+    random = np.random.default_rng(2)
     for name, (days, sadness) in cases.items():
         cells = []
         for rate in (1, 3):

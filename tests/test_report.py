@@ -208,11 +208,15 @@ def test_a_failed_command_loses_nothing(arguments, cause):
 
 def test_a_report_holds_a_bounded_sample(demo, monkeypatch):
     monkeypatch.setattr(samples, "MOST_POSTS", 100)
-    invoke("report", "Asha's year", "--db", demo.name, "--emotion", "neutral")
+    invoke("report", "Asha's year", "--db", demo.name, "--emotion=neutral", "--zone=Asia/Kolkata")
     data = json.loads(re.search('id="data">(.*?)</script>', Path("report.html").read_text())[1])
     assert max(sample["total"] for sample in data["samples"]) > 100
     assert all(len(one["posts"]) == min(one["total"], 2) for one in data["samples"])
     assert {post["label"] for post in data["posts"].values()} == {"neutral"}
+    for cell in picks(data["charts"]["rhythm"]):
+        for number in data["samples"][cell["sample"]]["posts"]:
+            when = data["posts"][str(number)]["about"].removeprefix("asha · ")
+            assert cell["title"].startswith(f"{datetime.strptime(when, '%d %b %Y, %H:%M'):%As, %H}")
 
 
 @pytest.fixture(scope="module")

@@ -27,7 +27,7 @@ def arc(document: Arc, emotions: Sequence[str]) -> Spec:
     """
     parts = [part for part in document.parts if part.emotion or part.sentiment]
     two_sided = all(part.valence is not None for part in parts)
-    length, rows = document.parts[-1].end, []
+    length, rows = document.parts[-1].end, list[Spec]()
     for part in parts:
         label = part.emotion or part.sentiment
         height = (part.valence or 0) if two_sided else part.strength

@@ -34,7 +34,8 @@ def places(cities: Sequence[Place], areas: Mapping[str, float]) -> Spec:
     From afar, a circle's size is in proportion to its city's area. Close up it is the area itself.
     """
     rows = [_circle(city, areas.get(city.name)) for city in cities]
-    (left, right), (bottom, top) = (_frame(rows, axis) for axis in ("x", "y"))
+    xs, ys = zip(*((row["x"], row["y"]) for row in _framed(rows)), strict=True)
+    left, right, bottom, top = min(xs), max(xs), min(ys), max(ys)
     wide, high = (_MARGIN * max(span, _NARROWEST_VIEW) for span in (right - left, top - bottom))
     centre = [(left + right) / 2, math.atan(math.sinh((bottom + top) / 2))]
     frame = {"centre": list(map(math.degrees, centre)), "wide": wide, "high": high}
@@ -53,7 +54,7 @@ def places(cities: Sequence[Place], areas: Mapping[str, float]) -> Spec:
     land["data"] = {"name": "land", "format": {"type": "topojson", "feature": "land"}}
     labels = [name for name in label_counts(cities[0]) if any(c.leading == name for c in cities)]
     where = {"longitude": number("longitude"), "latitude": number("latitude")}
-    size = f"max(datum.size * min(1, width / 700), datum.area * pow({scale}, 2))"
+    size = f"max(datum.size * clamp({scale} / 900, 0.35, 1), datum.area * pow({scale}, 2))"
     circle = {"type": "circle", "clip": True, "size": {"expr": size}}
     name = {"type": "text", "clip": True, "fontSize": 11, "align": "left"}
     name |= {"dx": {"expr": f"sqrt({size}) / 2 + 3"}}
@@ -97,14 +98,15 @@ def _circle(city: Place, area: float | None) -> Spec:
     }
 
 
-def _frame(rows: list[Spec], axis: str) -> tuple[float, float]:
-    """The map opens on the busiest cities, so a few far-off posts do not shrink them to dots."""
+def _framed(rows: list[Spec]) -> list[Spec]:
+    """The map opens on where most posts are, so a few far-off ones do not shrink that to a dot."""
     remaining, framed = _FRAMED_SHARE * sum(row["posts"] for row in rows), []
-    for row in rows:
+    busiest = rows[0]["x"], rows[0]["y"]
+    for row in sorted(rows, key=lambda row: math.dist((row["x"], row["y"]), busiest)):
         if remaining > 0 or len(rows) <= _ALWAYS_FRAMED:
             framed.append(row)
             remaining -= row["posts"]
-    return min(row[axis] for row in framed), max(row[axis] for row in framed)
+    return framed
 
 
 def _with_room(rows: list[Spec]) -> list[Spec]:

@@ -71,7 +71,7 @@ def chart(
     }
 
 
-def layer(mark: Spec, rows: list[Spec] | None = None, **encoding: Any) -> Spec:
+def layer(mark: Spec, rows: list[Spec] | None = None, /, **encoding: Any) -> Spec:
     """Without `rows`, a layer draws those of its chart."""
     data = {} if rows is None else {"data": {"values": rows}}
     return {"mark": {"aria": False, **mark}, "encoding": encoding, **data}

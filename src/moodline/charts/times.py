@@ -198,7 +198,7 @@ def rhythm(week: Rhythm) -> Spec:
     """A circle for each hour of the week: its size is the posts, its colour their valence."""
     cells = [cell for cell in week.cells if cell.posts]
     most = max(cell.posts for cell in cells)
-    rows = []
+    rows: list[Spec] = []
     for cell in cells:
         day = WEEKDAYS[cell.weekday]
         notes = [f"{cell.leading} leads"] * bool(cell.leading)
@@ -218,7 +218,10 @@ def rhythm(week: Rhythm) -> Spec:
         reach = max(0.25, round(valences[len(valences) * 4 // 5], 1))
         shades = [COLOURS["negative"], "#b4b4b4", COLOURS["positive"]]
         scale = {"domain": [-reach, 0, reach], "range": shades, "clamp": True, "interpolate": "lab"}
-        key = {"labelExpr": "datum.value < 0 ? 'negative' : 'positive'", "values": [-reach, reach]}
+        key: Spec = {
+            "labelExpr": "datum.value < 0 ? 'negative' : 'positive'",
+            "values": [-reach, reach],
+        }
         key |= {"gradientThickness": 8, "gradientLength": 160}
         tint = number("valence", scale=scale, legend=key)
     else:

@@ -35,6 +35,7 @@ _CITY_MOODS = {
 }  # fmt: skip
 _LINE_MOODS = {"Blue line": "happiness", "Green line": NEUTRAL, "Airport express": "anger"}
 _POSTS_BY_HOUR = (2, 1, 1, 1, 1, 2, 4, 8, 12, 10, 6, 5, 6, 6, 5, 5, 7, 10, 12, 10, 8, 6, 5, 3)
+_NEWS: dict[int, Mood] = {28: {"happiness": 2, "surprise": 3}, 12: {"anger": 9}}
 _RUSH_HOURS = (8, 9, 17, 18)
 _MATCH_EVENTS = {18: "goal", 41: "penalty", 58: "injury", 74: "floodlights", 96: "trophy"}
 
@@ -69,7 +70,7 @@ def _metro(writer: _Writer) -> Iterator[Post]:
     """Opening week is happy, one day the signals fail, and rush hours are cross."""
     sizes = [1 / (rank + 3) for rank in range(len(_CITIES))]
     for days_ago in range(28, 0, -1):
-        news: Mood = {28: {"happiness": 2, "surprise": 3}, 12: {"anger": 9}}.get(days_ago, {})
+        news = _NEWS.get(days_ago, {})
         for _ in range(writer.random.randint(65, 90) + 80 * bool(news)):
             city, time = writer.random.choices(_CITIES, sizes)[0], writer.time(days_ago)
             line = writer.random.choice(list(_LINE_MOODS))

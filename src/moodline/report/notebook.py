@@ -56,9 +56,10 @@ class Report:
                 self._engine = _loaded(engine)
                 options = FileOptions(time_zone=zone, **columns)
                 store = stack.enter_context(Store.temporary())
-                self.collection = _analysed(posts, options, self._engine, store)
+                self.collection, self._read = _analysed(posts, options, self._engine, store)
             else:
                 self.collection = stack.enter_context(Store(db)).collection(posts)
+                self._read = f"{self.collection.info().posts:,} stored"
             self.close = weakref.finalize(self.collection, stack.pop_all().close)
 
     def __enter__(self) -> Self:
@@ -68,7 +69,7 @@ class Report:
         self.close()
 
     def __repr__(self) -> str:
-        return f"<Report on {self.collection.name}: {self.collection.info().posts:,} posts>"
+        return f"<Report on {self.collection.name}: {self._read}>"
 
     def distribution(self, **where: Any) -> Chart:
         """Posts by their strongest emotion, or by sentiment if the engine gives only that."""
@@ -156,7 +157,9 @@ def _chart(view: views.View[Any], name: str, needed: str) -> Chart:
     return Chart(view.charts[name])
 
 
-def _analysed(posts: Any, options: FileOptions, engine: Engine, store: Store) -> Collection:
+def _analysed(
+    posts: Any, options: FileOptions, engine: Engine, store: Store
+) -> tuple[Collection, str]:
     """A table goes through a file, so that its columns are found and read just as a file's are."""
     from moodline.collecting.pipeline import collect
     from moodline.sources.post_files import file_feed
@@ -173,7 +176,7 @@ def _analysed(posts: Any, options: FileOptions, engine: Engine, store: Store) ->
         counts = collect(file_feed(source, options), collection, engine)
     if not counts.stored:
         raise InputError(f"{source.name} has no post to analyse: {counts.sentence()}.")
-    return collection
+    return collection, counts.sentence()
 
 
 def _write_table(posts: Any, path: Path) -> None:

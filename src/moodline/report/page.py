@@ -4,11 +4,12 @@ import base64
 import hashlib
 import json
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import timedelta
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, StrictUndefined, Template
 
 import moodline
 from moodline.charts import ASSETS
@@ -48,67 +49,62 @@ def report_html(
     """With an `engine`, a lone long text also gets its emotional arc."""
     where = where or Filter()
     info, distribution = collection.info(), views.distribution(collection, where)
-    tally = distribution.data
-    if not tally.posts:
-        raise InputError(
-            f"{info.name} has no posts{' that match' * bool(info.posts)} to report on."
-        )
-    samples, topics = Samples(collection, where), views.topics(collection, where, opinions=True)
-    in_time, time_charts = _in_time(collection, where)
-    charts = distribution.charts | time_charts
-    if info.has_places:
-        charts |= views.places(collection, where).charts
-    groups = _groups(
-        collection, where, [FIELD + name for name in info.fields if name not in _ABOUT_PLACES]
-    )
-    charts |= groups
-    document = ""
-    if engine and tally.posts == 1:
-        document = collection.posts(where).posts[0].text
-        if len(document) >= _SHORTEST_DOCUMENT:
-            charts = views.document(moodline.analyze(document, engine=engine), engine).charts
-    labels = [*tally.emotions, *tally.sentiments]
+    if not (tally := distribution.data).posts:
+        matching = " that match" if info.posts else ""
+        raise InputError(f"{info.name} has no posts{matching} to report on.")
+    in_time, charts = _in_time(collection, where)
+    groups = _groups(collection, where, info.fields)
+    charts |= distribution.charts | groups | views.places(collection, where).charts
+    document = collection.posts(where).posts[0].text if tally.posts == 1 else ""
+    if engine and len(document) >= _SHORTEST_DOCUMENT:
+        charts = views.document(moodline.analyze(document, engine=engine), engine).charts
+    topics = [] if "arc" in charts else views.topics(collection, where, opinions=True).data.topics
+
+    samples, labels = Samples(collection, where), [*tally.emotions, *tally.sentiments]
     colours = colours_of(labels)
-    strongest = {
-        topic.label: top_posts(collection, narrowed(where, with_label(tally, topic.label)))
-        for topic in topics.data.topics
-    }
-    style = _read(_TEMPLATE / "report.css", ASSETS / "chart.css")
-    script = _read(ASSETS / "vega.js", ASSETS / "chart.js", _TEMPLATE / "report.js")
-    data = {
+    for_script = {
         "charts": {name: samples.linked(spec) for name, spec in charts.items()},
         "looks": {label: [icon_of(label), colours[label]] for label in labels},
         "land": json.loads(_read(ASSETS / "land.json")) if "map" in charts else None,
         "document": document if "arc" in charts else None,
     }
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
-    environment.filters |= {"counted": counted, "icon": icon_of, "signed": signed}
-    environment.filters["percent"] = "{:.0%}".format
-    return environment.from_string(_read(_TEMPLATE / "report.html")).render(
+    return _template().render(
         in_time,
         title=title or info.name,
         info=info,
         chosen=in_words(whole_selector(where)),
         tally=tally,
         counts=label_counts(tally),
+        colours=colours,
         charts=charts,
         groups=list(groups),
-        topics=topics.data.topics,
-        strongest=strongest,
+        topics=topics,
+        strongest=lambda label: top_posts(collection, narrowed(where, with_label(tally, label))),
+        shown=partial(shown, zone=where.zone),
         samples=samples,
-        data=data,
-        colours=colours,
-        shown=lambda post: shown(post, where.zone),
-        period=period,
-        few=FEW_POSTS,
-        style=style,
-        script=script,
-        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
-        version=moodline.__version__,
+        data=for_script,
     )
+
+
+@cache
+def _template() -> Template:
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.policies["json.dumps_kwargs"] = {"ensure_ascii": False, "separators": (",", ":")}
+    environment.filters.update(
+        counted=counted, icon=icon_of, signed=signed, percent="{:.0%}".format
+    )
+    script = _read(ASSETS / "vega.js", ASSETS / "chart.js", _TEMPLATE / "report.js")
+    constants = {
+        "style": _read(_TEMPLATE / "report.css", ASSETS / "chart.css"),
+        "script": script,
+        "script_hash": base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        "period": period,
+        "few": FEW_POSTS,
+        "version": moodline.__version__,
+    }
+    return environment.from_string(_read(_TEMPLATE / "report.html"), constants)
 
 
 def _in_time(collection: Collection, where: Filter) -> tuple[dict[str, Any], dict[str, Spec]]:
@@ -117,12 +113,10 @@ def _in_time(collection: Collection, where: Filter) -> tuple[dict[str, Any], dic
     if len(counts.buckets) < 2:
         return {"span": None}, {}
     dated = narrowed(where, during(counts.buckets[0].since, counts.buckets[-1].until, where))
-    since, last = (
-        cast(datetime, collection.posts(dated, order, 1).posts[0].time).astimezone(
-            zone_named(where.zone)
-        )
-        for order in (Order.OLDEST, Order.NEWEST)
-    )
+    ends = [
+        collection.posts(dated, order, 1).posts[0].time for order in (Order.OLDEST, Order.NEWEST)
+    ]
+    since, last = (time.astimezone(zone_named(where.zone)) for time in ends if time)
     until = last.replace(second=0, microsecond=0) + timedelta(minutes=1)
     middle = counts.buckets[len(counts.buckets) // 2].since
     halves = replace(where, until=middle), replace(where, since=middle)
@@ -143,7 +137,8 @@ def _in_time(collection: Collection, where: Filter) -> tuple[dict[str, Any], dic
 def _groups(collection: Collection, where: Filter, fields: list[str]) -> dict[str, Spec]:
     """Charts of the columns that sort posts into a few kinds, and of the busiest authors."""
     charts: dict[str, Spec] = {}
-    for by in ("author", "language", *fields[:_FIELDS_TRIED]):
+    columns = [FIELD + name for name in fields if name not in _ABOUT_PLACES]
+    for by in ("author", "language", *columns[:_FIELDS_TRIED]):
         view = views.groups(collection, by, where, limit=_MOST_GROUPS)
         solid = [group for group in view.data.groups if group.posts >= FEW_POSTS]
         is_number = all(group.value.replace(".", "").isdigit() for group in solid)

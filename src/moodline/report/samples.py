@@ -1,11 +1,13 @@
 """The posts that a report carries, so that its marks can be clicked with no server."""
 
 import json
+from collections import defaultdict
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from moodline.charts.style import Spec
-from moodline.store import Collection, Filter, Order, StoredPost
+from moodline.store import Collection, Filter, Order, Page, StoredPost
 from moodline.store.clock import zone_named
 from moodline.summaries.series import Selector, narrowed
 
@@ -41,12 +43,27 @@ class Samples:
     def gathered(self) -> dict[str, Any]:
         posts: dict[int, dict[str, Any]] = {}
         samples = []
-        for selector, room in zip(self._wanted, self._room(), strict=True):
-            inside = narrowed(self.where, json.loads(selector))
-            page = self.collection.posts(inside, Order.SAMPLE, room)
+        for written, size, room in zip(self._wanted, self._sizes, self._room(), strict=True):
+            page = self._page(json.loads(written), size, room)
             posts |= {post.number: shown(post, self.where.zone) for post in page.posts}
             samples.append({"total": page.total, "posts": [post.number for post in page.posts]})
         return {"posts": posts, "samples": samples}
+
+    def _page(self, selector: Selector, size: int, room: int) -> Page:
+        if selector.keys() == {"weekday", "hour"}:
+            pooled = self._by_hour_of_week[selector["weekday"], selector["hour"]]
+            if len(pooled) >= min(size, FEWEST_A_MARK):
+                return Page(size, pooled[:room])
+        return self.collection.posts(narrowed(self.where, selector), Order.SAMPLE, room)
+
+    @cached_property
+    def _by_hour_of_week(self) -> dict[tuple[int, int], list[StoredPost]]:
+        """No index finds these posts, so one pass over the collection serves all 168 hours."""
+        pools = defaultdict(list)
+        for post in self.collection.posts(self.where, Order.SAMPLE, MOST_POSTS).posts:
+            if time := post.time and post.time.astimezone(zone_named(self.where.zone)):
+                pools[time.weekday(), time.hour].append(post)
+        return pools
 
     def _room(self) -> list[int]:
         """Marks that stand for more posts get more, at the highest rate that fits."""

@@ -137,7 +137,7 @@ def _gain(shares: Numbers, weights: Numbers, one: slice, two: slice) -> float:
 def _lasts(shares: Numbers, weights: Numbers, one: slice, two: slice) -> bool:
     """The levels are far apart, and each third of either stretch keeps away from the other's."""
     before, after = (np.average(shares[part], weights=weights[part]) for part in (one, two))
-    return abs(after - before) >= _LEAST_CHANGE and all(
+    return bool(abs(after - before) >= _LEAST_CHANGE) and all(
         (np.average(shares[third], weights=weights[third]) - other) / (own - other) > 0.25
         for part, own, other in ((one, before, after), (two, after, before))
         for third in np.array_split(np.arange(part.start, part.stop), 3)

@@ -58,7 +58,7 @@ def in_group(by: str, value: str, where: Filter) -> Selector:
 
 def narrowed(where: Filter, selector: Selector) -> Filter:
     """`where`, with a selector laid over it. A time may also be a date or a datetime."""
-    changes = selector | {"fields": {**where.fields, **selector.get("fields", {})}}
+    changes: Selector = selector | {"fields": {**where.fields, **selector.get("fields", {})}}
     for name in ("since", "until"):
         if selector.get(name) is not None:
             try:

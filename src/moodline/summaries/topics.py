@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 
 from moodline.engines.engine import Options
 from moodline.errors import MissingExtraError
@@ -27,7 +27,7 @@ _TERMS, _TOP_POSTS = 8, 3
 _PRIOR_WORDS = 200
 _LEAST_Z = 1.0
 _RUN = re.compile(r"(?:[^\W_]|[\u0300-\u036f\u0900-\u0963\u0970-\u0dff])+")
-_NOT_PROSE = re.compile(r"https?://\S+|www\.\S+|@\w+|<[^<>]{1,40}>|\\u[0-9a-f]{4}|\w+n['’]t\b")
+_NOT_PROSE = re.compile(r"https?://\S+|www\.\S+|@\w+|<[^<>]{1,40}>|\\u[0-9a-f]{4}|\b\w+n['’]t\b")
 
 
 @dataclass(frozen=True)
@@ -74,7 +74,7 @@ def topics(collection: Collection, where: Filter, opinions: bool = False) -> Top
         if label == NEUTRAL or not samples[label]:
             continue
         words = distinctive_words(counts[label], everything - counts[label])
-        targets = _targets(samples[label]) if opinions else ([], [])
+        targets = _targets(_english(samples[label])) if opinions else ([], [])
         mentions = [set(words_in(post.text)) for post in samples[label]]
         terms = partial(_terms, mentions, posts, selectors[label], where)
         fresh = [word for word in words if word not in searched]
@@ -159,14 +159,20 @@ def _has_parser() -> bool:
     return False
 
 
-def _targets(sample: Sequence[StoredPost]) -> tuple[list[str], list[str]]:
+def _english(sample: Sequence[StoredPost]) -> tuple[str, ...]:
+    texts = (post.text[:_PARSED_CHARACTERS] for post in sample if post.language == ENGLISH)
+    return tuple(dict.fromkeys(texts))[:OPINION_SAMPLE]
+
+
+# Parsing is slow, and a page that is opened again has the same sample.
+@lru_cache(maxsize=64)
+def _targets(texts: tuple[str, ...]) -> tuple[list[str], list[str]]:
     """The entities, and the aspects, that more than one opinion is about; commonest first."""
     from moodline.opinions.finder import find_opinions
     from moodline.opinions.ranking import Ranking
 
-    english = (post.text[:_PARSED_CHARACTERS] for post in sample if post.language == ENGLISH)
     ranking = Ranking()
-    ranking.add(find_opinions(list(dict.fromkeys(english))[:OPINION_SAMPLE], Options()))
+    ranking.add(find_opinions(list(texts), Options()))
     entities = [one.entity for one in ranking.top(None, by="entity") if one.opinions > 1]
     aspects = [one.aspect for one in ranking.top(None, by="aspect") if one.opinions > 1]
     return _named(entities), _named(aspects)
