@@ -243,6 +243,7 @@ def test_health_and_pages(server):
         {"Origin": "https://other.example"},
         {"Origin": "http://127.0.0.1:1"},
         {"Origin": "null"},
+        {"X-Forwarded-For": "192.0.2.1"},
         {"Sec-Fetch-Site": "cross-site"},
         {"Sec-Fetch-Site": "same-site"},
     ],

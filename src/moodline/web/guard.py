@@ -27,6 +27,7 @@ _API_HEADERS = [
     (b"cross-origin-resource-policy", b"same-origin"),
     (b"content-security-policy", b"default-src 'none'; frame-ancestors 'none'"),
 ]
+_PROXY_HEADERS = (b"forwarded", b"x-forwarded-for")
 _names_loopback = lru_cache(maxsize=16)(names_loopback)
 
 
@@ -59,7 +60,7 @@ class Guard:
         app = self._app
         try:
             host = headers.get(b"host", b"").decode("latin-1")
-            self._check_host(host)
+            self._check_host(headers, host)
             if is_api:
                 self._check_origin(headers, host)
                 scope["auth"] = key = self._key(headers)
@@ -69,9 +70,10 @@ class Guard:
             app = refusal(error)
         return await app(scope, receive, send_with_headers)
 
-    def _check_host(self, host: str) -> None:
-        """Another site can point its own name at 127.0.0.1, and so seem to be this one."""
-        if self._local_only and not _names_loopback(host):
+    def _check_host(self, headers: dict[bytes, bytes], host: str) -> None:
+        """Another site can point its own name at 127.0.0.1, and a proxy can bring anyone here."""
+        is_proxied = not self._keys.token and not headers.keys().isdisjoint(_PROXY_HEADERS)
+        if self._local_only and (is_proxied or not _names_loopback(host)):
             raise HTTPException(
                 403,
                 f"This server answers only at {self._address.url}. "
