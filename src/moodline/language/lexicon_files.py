@@ -24,7 +24,7 @@ _SEPARATORS = "\t,;"
 _HEADER_SEARCH_LINES = 20
 _TERM_COLUMNS = ("term", "word", "phrase", "terms", "words")
 _COLUMNS = {name: name for name in ("emotion", "intensity", "polarity", "degree", "pos", "label")}
-_COLUMNS |= {"sentiment": "polarity", "valence": "polarity", "score": "polarity"}
+_COLUMNS |= dict.fromkeys(("sentiment", "valence", "score"), "polarity") | {"strength": "intensity"}
 
 _VALUES: dict[str, dict[str, dict[str, Any]]] = {
     "emotion": {name: {"emotion": name} for name in (*EMOTIONS, NEUTRAL)}

@@ -115,7 +115,8 @@ class Matcher(dict[str, tuple[Word, ...]]):
             chunks = list(map(self.__getitem__, sentence.split()))
             words = list(chain.from_iterable(chunks))
             matches: list[Match] = []
-            before, free = None, 0
+            before: _Endings | None = None
+            free = 0
             for at, word in enumerate(words):
                 meaning = word.meaning
                 if meaning and at >= free:
