@@ -123,7 +123,7 @@ def test_every_row_is_kept(name, content, texts):
         ("a.parquet", CLEAN, "cannot be read as Parquet"),
         ("a.xlsx", CLEAN, "cannot be read as a workbook"),
         ("a.xlsx", workbook(may=[["text"], ["a"]], june=[["text"], ["b"]]), "--sheet"),
-        ("a.pdf", CLEAN, "--input-format"),
+        ("a.rtf", CLEAN, "--input-format"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "bytes",
 )

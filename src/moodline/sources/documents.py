@@ -28,7 +28,7 @@ _FULL_LINE = 0.75
 logging.getLogger("pypdf").addHandler(logging.NullHandler())
 
 
-def document_text(source: Source) -> str:
+def document_text(source: Source, keep_markdown: bool = False) -> str:
     """What a reader would read, without layout. Its first bytes say what kind of file it is."""
     with source.open() as file, _parsing(source.name, "document"):
         content = file.read(LARGEST_DOCUMENT + 1)
@@ -49,7 +49,7 @@ def document_text(source: Source) -> str:
         raise InputError(f"{source.name} is damaged, or is not a {_BINARY_KINDS[suffix]}.")
     else:
         text = _plain_text(source)
-        if suffix in (".md", ".markdown"):
+        if suffix in (".md", ".markdown") and not keep_markdown:
             text = _markdown_text(text, source.name)
     _refuse_past(LONGEST_TEXT, len(text), "characters", source.name)
     return text

@@ -25,7 +25,7 @@ def read_lines(source: Source, text: Wanted) -> Table:
 def read_document(source: Source, text: Wanted) -> Table:
     from moodline.sources.documents import document_text
 
-    document = document_text(source)
+    document = document_text(source, keep_markdown=True)
     return surveyed(source.name, lambda: [(1, {_COLUMN: document})])
 
 

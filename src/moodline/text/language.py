@@ -58,7 +58,7 @@ def language_of(text: str) -> str | None:
         guess = _cld2(plain, best_effort=True)
         # fastText often takes Chinese for Japanese, which CLD2 tells apart by their letters.
         return guess if guess in ("zh", "ja") else _judged(plain, guess, sure=0.5) or guess
-    if len(words) < 2 or (sure_guess := _cld2(plain)) == ENGLISH:
+    if len(set(words)) < 2 or (sure_guess := _cld2(plain)) == ENGLISH:
         return ENGLISH
     guess = sure_guess or _cld2(plain, best_effort=True)
     if len(words) > _FEW_WORDS or not plain.isascii():
