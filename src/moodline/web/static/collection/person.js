@@ -22,9 +22,9 @@ function Changes({ changes }) {
         const moved = after > before ? "Rose" : "Fell";
         const open = () => pick({ filter, title: `${capitalised(label)}, ${span}` });
         return html`
-          <li class="row">
+          <li>
             <${Tag} label=${label} />
-            <span>${moved} from ${percent(before)} to <b>${percent(after)}</b> of posts, ${span}.</span>
+            <span> ${moved} from ${percent(before)} to <b>${percent(after)}</b> of posts, ${span}. </span>
             <button class="link" onClick=${open}>${counted(posts, "post")}</button>
           </li>`;
       })}

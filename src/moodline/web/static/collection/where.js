@@ -1,6 +1,6 @@
 // A filter, as the address and the server's routes both spell it.
 import { capitalised } from "../lib/format.js";
-import { isTime, written } from "../lib/time.js";
+import { written } from "../lib/time.js";
 
 const FILTERS = [
   "search", "since", "until", "emotion", "sentiment", "author", "place", "language", "source",
@@ -19,11 +19,9 @@ export const filtersIn = (query) =>
 /** The posts of `where` that `filter`, from a chart or a summary, picks out as well. */
 export function narrowed(where, { fields, ...filter }) {
   const both = { ...where, ...filtersIn(filter) };
-  const inOrder = (name) =>
-    [where[name], filter[name]].filter(isTime).sort((one, other) => new Date(one) - new Date(other));
   // A bucket at the edge of the chosen period reaches beyond it.
-  both.since = inOrder("since").at(-1);
-  both.until = inOrder("until").at(0);
+  if (where.since && !(new Date(filter.since) > new Date(where.since))) both.since = where.since;
+  if (where.until && !(new Date(filter.until ?? NaN) < new Date(where.until))) both.until = where.until;
   both.search = [...new Set(`${where.search ?? ""} ${filter.search ?? ""}`.match(/\S+/g))].join(" ");
   const pairs = Object.entries(fields ?? {}).map((pair) => pair.join("="));
   both.field = [...new Set([...listOf(where.field), ...pairs])];
@@ -31,13 +29,12 @@ export function narrowed(where, { fields, ...filter }) {
 }
 
 /** A filter as a request's body spells it. One of the `columns` may have "=" in its name. */
-export function asJson({ field, hour, weekday, ...where }, columns) {
+export function asJson({ field, ...where }, columns) {
   const pairs = listOf(field).map((pair) => {
     const name = columns.toSorted().findLast((one) => pair.startsWith(`${one}=`)) ?? pair;
     return [name, pair.slice(name.length + 1)];
   });
-  const fields = Object.fromEntries(pairs);
-  return { ...where, fields, hour: hour && Number(hour), weekday: weekday && Number(weekday) };
+  return { ...where, fields: Object.fromEntries(pairs) };
 }
 
 function inWords(name, value, zone) {

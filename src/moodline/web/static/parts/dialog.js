@@ -34,6 +34,11 @@ export function Dialog({ title, kind = "", onClose, children }) {
 export function DialogButton({ label, icon, title = label, style = "", children }) {
   const [open, setOpen] = useState(false);
   const close = () => setOpen(false);
+  // It must not linger over another view.
+  useLayoutEffect(() => {
+    addEventListener("hashchange", close);
+    return () => removeEventListener("hashchange", close);
+  }, []);
   return html`
     <button class="button ${style}" type="button" onClick=${() => setOpen(true)}>
       ${icon && html`<${Icon} name=${icon} />`}${label}
