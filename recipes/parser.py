@@ -24,7 +24,7 @@ from recipes.parser_lemmas import lemma_tables
 from recipes.parser_names import labelled_tweets
 from recipes.treebank import Sentence, as_posted, example, read_names, read_treebank
 
-EPOCHS, RATE, BATCH_WORDS, DROPOUT = 12, 2e-3, 900, 0.12
+EPOCHS, RATE, BATCH_WORDS, DROPOUT = 10, 2e-3, 900, 0.12
 _FIRST_EPOCH_WITH_TWEETS, _NAMED_AN_EPOCH, _INVENTED_AN_EPOCH = 3, 2000, 700
 _EMBEDDINGS = "sentence-transformers/all-MiniLM-L6-v2"
 _MEANING_WIDTH, _GRAMMAR_WIDTH = 56, 24

@@ -13,6 +13,8 @@ import msgspec
 import numpy as np
 from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
 from spacy.tokens import Doc
+from thinc.api import NumpyOps
+from threadpoolctl import ThreadpoolController
 
 from moodline.language.parser_lemmas import Lemmas
 from moodline.language.parser_network import load_weights, untrained_pipeline
@@ -33,6 +35,12 @@ class Parser:
     def __init__(self, folder: Path = WEIGHTS) -> None:
         self._nlp = untrained_pipeline(folder)
         load_weights(self._nlp, folder)
+        # NumPy's matrix products are over twice as quick as those of spaCy's own BLIS.
+        operations = NumpyOps(use_blis=False)
+        for _, component in self._nlp.pipeline:
+            for layer in component.model.walk():  # type: ignore[attr-defined]
+                layer.ops = operations
+        self._thread_pools = ThreadpoolController()
         self._lemmas = msgspec.json.decode((folder / "lemmas.json").read_bytes(), type=Lemmas)
         self._readings: dict[tuple[int, int], tuple[int, int, int]] = {}
 
@@ -43,7 +51,8 @@ class Parser:
     def parse(self, texts: Sequence[str], tags_only: bool = False) -> list[Doc]:
         pieces = [_PIECE.findall(_encodable(text)) or [""] for text in texts]
         docs = self._parsed([piece for parts in pieces for piece in parts], tags_only)
-        return [_joined(list(islice(docs, len(parts)))) for parts in pieces]
+        with self._thread_pools.limit(limits=1, user_api="blas"):
+            return [_joined(list(islice(docs, len(parts)))) for parts in pieces]
 
     def _parsed(self, texts: list[str], tags_only: bool) -> Iterator[Doc]:
         batch: list[Doc] = []
