@@ -18,10 +18,13 @@ _LARGEST_BATCH = 256
 
 
 class Batcher(Generic[Item, Result]):
-    """Whatever arrives while one batch runs is the next batch, so a lone request never waits."""
+    """Whatever arrives while one batch runs is the next batch, so a lone request never waits.
 
-    def __init__(self, work: Callable[[list[Item]], Sequence[Result]]) -> None:
-        self._work = work
+    A `rest` after each batch, in seconds, makes the next larger, for work with a high fixed cost.
+    """
+
+    def __init__(self, work: Callable[[list[Item]], Sequence[Result]], rest: float = 0) -> None:
+        self._work, self._rest = work, rest
         self._waiting: list[tuple[Item, asyncio.Future[Result]]] = []
         self._runner: asyncio.Task[None] | None = None
 
@@ -37,6 +40,8 @@ class Batcher(Generic[Item, Result]):
         while batch := self._waiting[:_LARGEST_BATCH]:
             del self._waiting[:_LARGEST_BATCH]
             await self._answer(batch)
+            if self._rest and len(self._waiting) < _LARGEST_BATCH:
+                await asyncio.sleep(self._rest)
         self._runner = None
 
     async def _answer(self, batch: list[tuple[Item, "asyncio.Future[Result]"]]) -> None:

@@ -28,6 +28,7 @@ _HISTORY_SECONDS = 600
 _POSTS_A_TICK = 2000
 _MESSAGES_ON_ARRIVAL = 30
 _CLOCK_ERROR_SECONDS = 5
+_SECONDS_BETWEEN_COMMITS = 0.05
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ class Room:
         self.ended = self.is_shut_down = False
         self._window = Window(choices_of(settings.labels), settings.seconds)
         self._palette = palette_of(settings.labels)
-        self._batcher = Batcher(self._store)
+        self._batcher = Batcher(self._store, _SECONDS_BETWEEN_COMMITS)
         self._turn, self._said = 0, Counter[str]()
         self._ticker: asyncio.Task[None] | None = None
         self._waking, self._tick = asyncio.Lock(), asyncio.Event()
