@@ -26,8 +26,9 @@ class Chart:
         """Vega-Lite that stands alone, with its own size, colours and coastlines."""
         ink, paper = _DARK if dark else _LIGHT
         spec: Spec = _inked(self.spec, ink) | {"width": width, "background": paper, "padding": 12}
-        # An image cannot count on an emoji font.
-        spec["params"][0]["value"] = {}
+        icons, outer_width, *_ = spec["params"]
+        icons["value"] = {}  # An image cannot count on an emoji font.
+        outer_width["value"] = width
         if "projection" in spec:
             spec["datasets"] = {"land": json.loads((ASSETS / "land.json").read_bytes())}
         return spec

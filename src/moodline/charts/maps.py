@@ -59,8 +59,8 @@ def places(cities: Sequence[Place], areas: Mapping[str, float]) -> Spec:
     name = {"type": "text", "clip": True, "fontSize": 11, "align": "left"}
     name |= {"dx": {"expr": f"sqrt({size}) / 2 + 3"}}
     name |= {"opacity": {"expr": f"datum.room * {scale} > 45 ? 0.8 : 0"}}
-    # The largest go first, so that none hides a smaller one.
-    circles = sorted(rows, key=lambda row: (-row["size"], row["posts"]))
+    # Faint circles lie beneath the rest, and large ones beneath small ones.
+    circles = sorted(rows, key=lambda row: (row["opacity"], -row["size"], row["posts"]))
     tinted = {
         "color": colour(labels, among=label_counts(cities[0])),
         "opacity": as_given("opacity"),

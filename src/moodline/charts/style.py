@@ -67,7 +67,11 @@ def chart(
         "config": _CONFIG,
         "layer": layers,
         **more,
-        "params": [{"name": "icons", "value": icons}, *more.get("params", ())],
+        "params": [
+            {"name": "icons", "value": icons},
+            {"name": "outerWidth", "value": 320},
+            *more.get("params", ()),
+        ],
     }
 
 
@@ -104,8 +108,9 @@ def colour(labels: Iterable[str], *, among: Iterable[str] = (), legend: bool = T
     """A model's own labels get their colours by rank, so a chart of only some names the rest."""
     names = list(labels)
     colours = colours_of([*names, *among])
-    one_row = sum(48 + 7 * len(name) for name in names)
-    columns = f"width > {one_row} ? 0 : max(2, floor(width / 112))"
+    # `width` shrinks once the axes are measured, too late for the legend's height to follow.
+    one_row = 70 + sum(44 + 6 * len(name) for name in names)
+    columns = f"outerWidth > {one_row} ? 0 : max(2, floor((outerWidth - 110) / 108))"
     key = {"labelExpr": _LABEL_WITH_ICON, "columns": {"expr": columns}}
     return {
         "field": "label",

@@ -36,10 +36,9 @@ globalThis.moodlineChart = (() => {
     const own = structuredClone({ ...spec, datasets, width: drawing.clientWidth || 320 });
     await document.fonts.ready; // Vega measures its labels.
     own.config.font = getComputedStyle(frame).fontFamily || "sans-serif";
-    if (isMap && previous) {
-      for (const param of own.params) {
-        if (MAP_SIGNALS.includes(param.name)) param.value = previous.signal(param.name);
-      }
+    for (const param of own.params) {
+      if (param.name === "outerWidth") param.value = own.width;
+      if (previous && MAP_SIGNALS.includes(param.name)) param.value = previous.signal(param.name);
     }
     const options = { renderer: "svg", ast: true, actions: false, tooltip() {}, hover: false };
     const { view } = await vegaEmbed(drawing, own, { ...options, defaultStyle: false });
@@ -60,7 +59,7 @@ globalThis.moodlineChart = (() => {
     const observer = new ResizeObserver(() => {
       if (drawing.clientWidth && drawing.clientWidth !== width) {
         width = drawing.clientWidth;
-        requestAnimationFrame(() => view.width(width).resize().runAsync());
+        requestAnimationFrame(() => view.signal("outerWidth", width).width(width).resize().runAsync());
       }
     });
     observer.observe(drawing);
