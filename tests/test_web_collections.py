@@ -265,6 +265,8 @@ def test_schemathesis_finds_no_fault(server, name, path, filled):
     known["number"] = filled("/posts")["posts"][0]["number"]
     wanted = [not_a_server_error, checks.status_code_conformance, checks.content_type_conformance]
 
+    succeeded = set()
+
     for operation in sorted(operations, key=lambda one: one.method.upper() == "DELETE"):
 
         @settings(max_examples=6, phases=[Phase.generate], suppress_health_check=list(HealthCheck))
@@ -274,11 +276,14 @@ def test_schemathesis_finds_no_fault(server, name, path, filled):
         def answers(case, roll):
             if case.path_parameters and roll < 5:
                 case.path_parameters |= {n: known[n] for n in known.keys() & case.path_parameters}
-            case.call_and_validate(
+            reply = case.call_and_validate(
                 server.url, checks=[*wanted, checks.response_schema_conformance], timeout=120
             )
+            if reply.status_code < 300:
+                succeeded.add(case.operation.label)
             for job in ok(server.client.get("/v1/jobs"))["jobs"]:
                 if job["state"] == "running":
                     ok(server.client.delete(f"/v1/jobs/{job['id']}"))
 
         answers()
+    assert len(succeeded) > len(operations) / 2

@@ -168,8 +168,15 @@ def test_one_loud_participant_counts_once(server, room):
 
 def test_a_participant_is_limited_and_a_resent_message_counts_once(server, room):
     key, other = join(server, room), join(server, room)
-    replies = (say(server, room, key, HAPPY, id="same") for _ in range(100_000))
-    refused = next(reply for reply in replies if reply.is_error)
+    a_whole_turn = faces(*[("me", 1, "")] * limits.MOST_MESSAGES_A_TURN)
+
+    def one_too_many():
+        server.client.post(f"{room.path}/emotionml", content=a_whole_turn, headers=bearing(key))
+        return (reply := say(server, room, key, HAPPY, id="same")).is_error and reply
+
+    for _ in range(2):
+        ok(say(server, room, key, HAPPY, id="same"))
+    refused = eventually(one_too_many)
     assert (refused.status_code, "50 messages" in refused.text) == (429, True)
     assert say(server, room, other, "a" * limits.LARGEST_GUEST_BODY).status_code == 413
     ok(say(server, room, other, HAPPY, id="same"))
