@@ -162,7 +162,7 @@ def swings(counts: Timeline, where: Filter, changes: Sequence[Change] = ()) -> S
         lanes.append(
             clock.span(start, end) | {"label": label, "low": floors[label], "figure": figure}
         )
-    marks = [_change(change, clock) | {"low": floors[change.label] + 0.72} for change in changes]
+    marks = [_change(change, clock) | {"low": floors[change.label] + 0.58} for change in changes]
 
     y = number("low", axis=None, scale={"domain": [0, len(felt)], "nice": False})
     tint = colour(felt, legend=False)
