@@ -11,10 +11,10 @@ from pathlib import Path
 
 import msgspec
 import numpy as np
-from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS
+from spacy.parts_of_speech import IDS as UNIVERSAL_TAGS  # type: ignore[import-not-found]
 from spacy.tokens import Doc
 from thinc.api import NumpyOps
-from threadpoolctl import ThreadpoolController
+from threadpoolctl import ThreadpoolController  # type: ignore[import-untyped, unused-ignore]
 
 from moodline.language.parser_lemmas import Lemmas
 from moodline.language.parser_network import load_weights, untrained_pipeline
@@ -25,7 +25,7 @@ WEIGHTS = Path(__file__).with_name("parser_weights")
 _BATCH_TOKENS = 2000
 _PIECE = re.compile(r".{1,3000}\Z|.{1,3000}(?:[.!?]\s|\n)|.{1,3000}\s|.{1,3000}", re.DOTALL)
 _MOST_STRINGS = 250_000
-_NO_STATES = np.zeros((0,), np.float32)
+_NO_STATES = np.zeros(0)
 _FIXED_TAGS = {FACE: "SYM NFP", HANDLE: "PROPN NNP", " ": "SPACE _SP", "\n": "SPACE _SP"}
 
 
@@ -89,7 +89,7 @@ class Parser:
 def _joined(docs: list[Doc]) -> Doc:
     if len(docs) == 1:
         return docs[0]
-    return Doc.from_docs(docs, ensure_whitespace=False, exclude=["tensor"])
+    return Doc.from_docs(docs, ensure_whitespace=False, exclude=["tensor"])  # type: ignore[call-arg]
 
 
 def _encodable(text: str) -> str:

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from spacy.attrs import NORM, SUFFIX
+from spacy.attrs import NORM, SUFFIX  # type: ignore[import-not-found]
 from spacy.lang.en import English
 from spacy.language import Language
-from spacy.vectors import Vectors
+from spacy.vectors import Vectors  # type: ignore[import-not-found]
 from spacy.vocab import create_vocab
 
 from moodline.language.parser_words import Words, normal_form
@@ -36,7 +36,7 @@ _TOK2VEC = {
 
 def blank_pipeline(known_words: frozenset[str]) -> Language:
     """Only the tokeniser. A stretched word is respelled as one of `known_words`."""
-    vocab = create_vocab("en", English.Defaults)
+    vocab: Any = create_vocab("en", English.Defaults)
     vocab.lex_attr_getters[NORM] = partial(normal_form, known=known_words)
     vocab.lex_attr_getters[SUFFIX] = lambda word: word[-3:].lower()
     return English(vocab, create_tokenizer=lambda _: Words(vocab))
@@ -61,12 +61,12 @@ def untrained_pipeline(folder: Path) -> Language:
 
 def save_weights(nlp: Language, folder: Path) -> None:
     for name, component in nlp.components:
-        component.to_disk(folder / name, exclude=["vocab"])
+        component.to_disk(folder / name, exclude=["vocab"])  # type: ignore[attr-defined]
 
 
 def load_weights(nlp: Language, folder: Path) -> None:
     for name, component in nlp.components:
-        component.from_disk(folder / name, exclude=["vocab"])
+        component.from_disk(folder / name, exclude=["vocab"])  # type: ignore[attr-defined]
         for label in getattr(component, "labels", ()):
             nlp.vocab.strings.add(label)
 

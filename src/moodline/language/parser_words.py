@@ -4,8 +4,8 @@ import html
 import re
 from collections.abc import Container, Iterator
 
+from spacy.attrs import ORTH  # type: ignore[import-not-found]
 from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS
-from spacy.symbols import ORTH
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 

@@ -45,7 +45,7 @@ def _opinions(text: str, findings: list[Finding]) -> Iterator[Opinion]:
     mentions = Mentions()
     for expression, target, sentiment, held_by in _with_holders(findings):
         mentions.holders.update(noun.i for noun in held_by)
-        named = [_holder(noun, mentions) for noun in held_by]
+        named: list[Span | str] = [_holder(noun, mentions) for noun in held_by]
         entity, aspect = about(target, expression, mentions)
         if target is not None:
             mentions.targets[target[-1].i] = target

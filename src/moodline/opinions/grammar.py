@@ -8,7 +8,7 @@ from pathlib import Path
 from spacy.tokens import Span, Token
 
 _LISTS = tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
-IMPLIED_ASPECTS = {
+IMPLIED_ASPECTS: dict[str, str] = {
     word: aspect for aspect, words in _LISTS.pop("implied").items() for word in words.split()
 }
 WORDS = {name: frozenset(words.split()) for name, words in _LISTS.items()}
@@ -113,7 +113,9 @@ def noun_phrase(noun: Token, possessive: bool = False) -> Span:
     if possessive and owner is not None and owner.i < start:
         start = owner.i
     for token in after(noun):
-        if not (is_part(token, "flat") and token.head == noun):
+        is_named_on = token.pos_ == noun.pos_ == "PROPN" and token.is_alpha and noun.is_alpha
+        is_named_on = is_named_on and token.ent_type_ == "PER" and not is_attitude(token)
+        if not (is_named_on or (is_part(token, "flat") and token.head == noun)):
             break
         end = token.i + 1
     return doc[start:end]
@@ -126,7 +128,7 @@ def determiner(word: Token) -> str | None:
     if not is_attribute and word.pos_ != "NOUN":
         return None
     for token in in_clause(before(word)):
-        if token.pos_ == "DET" or token.tag_ in ("DT", "PRP$", "POS"):
+        if token.dep_ == "det" or token.tag_ in ("DT", "PRP$", "POS"):
             return token.norm_
         if token.pos_ not in ("ADJ", "ADV", "CCONJ"):
             break

@@ -53,7 +53,7 @@ def _one_who_feels(expression: Span) -> Token | None:
             return child(word, "nmod:poss") or child(word.head, "nmod:poss")
         is_stirring = word.lemma_ in WORDS["stirrings"] or word.norm_ in _STIRRED
         if is_stirring and following and following[0].pos_ in (*NOMINALS, "DET"):
-            if word.tag_ != "JJ" and subject(word) is not None:
+            if (word.tag_ != "JJ" or child(word, "obj")) and subject(word) is not None:
                 return _first_nominal(following)  # "The film bored Ann."
         elif is_attitude(word):
             is_participle = word.norm_.endswith("ed") and word.norm_ not in WORDS["attitudes"]

@@ -100,4 +100,4 @@ def addressee(token: Token) -> Span | None:
             if other.norm_ != "rt" and other.pos_ != "ADP":
                 break
             handle = None
-    return handle and token.doc[handle.i : handle.i + 1]
+    return token.doc[handle.i : handle.i + 1] if handle else None

@@ -98,7 +98,7 @@ def decode(words: list[Token], outputs: Numbers) -> Iterator[Finding]:
     expressions = _joined(_runs(outputs[:, EXPRESSION]), words)
     if not expressions:
         return
-    targets = _without_owners(_runs(outputs[:, TARGET]), words)
+    targets = _judged(_runs(outputs[:, TARGET]), words)
     scores = outputs[:, ASKS] @ outputs[:, ANSWERS].T - distance_costs(len(words))
     links = np.array([[scores[one, other].mean() for other in targets] for one in expressions])
     linked = links > 0
@@ -132,10 +132,18 @@ def _joined(expressions: list[slice], words: list[Token]) -> list[slice]:
     return [run for run in joined if _has_content(words[run], "PRON")]
 
 
-def _without_owners(targets: list[slice], words: list[Token]) -> list[slice]:
-    """In "the hotel's pool", only the pool is judged."""
-    owned = {run.start - 1 for run in targets if words[run.start - 1].tag_ == "POS"}
-    return [run for run in targets if run.stop not in owned and _has_content(words[run])]
+def _judged(targets: list[slice], words: list[Token]) -> list[slice]:
+    """Only the pool is judged in "the hotel's pool" and in "it is a good pool"."""
+    passed_over = {run.start - 1 for run in targets if words[run.start - 1].tag_ == "POS"}
+    nouns = {words[run.stop - 1].i for run in targets}
+    passed_over |= {
+        run.stop
+        for run in targets
+        if words[run.start].norm_ in ("it", "this", "that")
+        and words[run.start].dep_ == "nsubj"
+        and words[run.start].head.i in nouns
+    }
+    return [run for run in targets if run.stop not in passed_over and _has_content(words[run])]
 
 
 def _has_content(words: list[Token], *also_empty: str) -> bool:

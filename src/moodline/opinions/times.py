@@ -22,7 +22,7 @@ _AUXILIARIES = ("aux", "aux:pass", "cop")
 
 def time_of(expression: Span, is_unreal: bool) -> str:
     word = expression.root
-    if word.dep_ == "amod" and determiner(word) in ("this", "these"):
+    if word.dep_ == "amod" and determiner(word) in ("this", "these", "that", "those"):
         return PRESENT  # Whenever it was bought, "this terrible printer" is terrible now.
     verb, following = _verb_group(word)
     words = [token.norm_ for token in following]
@@ -31,9 +31,9 @@ def time_of(expression: Span, is_unreal: bool) -> str:
     ):
         return PAST if verb and verb.tag_ == "VBD" else FUTURE
     if verb is None:
-        # With no auxiliary, "loved it" is in the past even if it was tagged a participle.
+        # With no auxiliary, "loved it" is in the past even if it was tagged otherwise.
         acts = any(token.pos_ in ("PRON", "DET", "PROPN") for token in in_clause(after(word))[:1])
-        return PAST if expression[0].tag_ == "VBN" and acts else PRESENT
+        return PAST if expression[0].norm_.endswith("ed") and acts else PRESENT
     if verb.lemma_ in ("will", "shall") or verb.norm_ in ("'ll", "wo"):
         return FUTURE
     if verb.tag_ == "MD":
