@@ -8,12 +8,13 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 Analyser = Callable[[list[str]], Any]
 
-_WARM_UP = ["An invented post, to warm up on."] * 8
+_WARM_UP = ["An invented post, to warm up on.", "Una frase inventada para empezar"] * 4
 
 
 def _moodline(engine: str, batch: int) -> Analyser:
@@ -22,12 +23,12 @@ def _moodline(engine: str, batch: int) -> Analyser:
     return lambda texts: moodline.analyze(texts, engine=engine)
 
 
-def _roberta(order: str, batch: int) -> Analyser:
+def _pipeline(model: str, order: str, batch: int) -> Analyser:
     """The head is untrained, which costs the same as a trained one."""
     from transformers import logging, pipeline
 
     logging.set_verbosity_error()
-    classify = pipeline("text-classification", "FacebookAI/roberta-base", device="cpu")
+    classify = pipeline("text-classification", f"FacebookAI/{model}", device="cpu")
     return lambda texts: classify(sorted(texts, key=len) if order else texts, batch_size=batch)
 
 
@@ -61,7 +62,35 @@ def _vader(_: str, batch: int) -> Analyser:
     return lambda texts: [analyser.polarity_scores(text) for text in texts]
 
 
-_CONTENDERS = {"moodline": _moodline, "roberta": _roberta, "minilm": _minilm, "vader": _vader}
+def _textblob(_: str, batch: int) -> Analyser:
+    from textblob import TextBlob
+
+    return lambda texts: [TextBlob(text).sentiment for text in texts]
+
+
+def _nrclex(_: str, batch: int) -> Analyser:
+    from benchmarks.peers import Labelled, Problem, Task, nrclex
+
+    return lambda texts: nrclex(Problem(Task.EMOTION, texts, Labelled([], []), True))
+
+
+def _tf_idf(training_file: str, batch: int) -> Analyser:
+    from benchmarks.peers import Labelled, fitted_tf_idf
+    from moodline.labels import SENTIMENTS
+
+    return fitted_tf_idf(Labelled(*json.loads(Path(training_file).read_text("utf-8"))), SENTIMENTS)
+
+
+_CONTENDERS = {
+    "moodline": _moodline,
+    "roberta": partial(_pipeline, "roberta-base"),
+    "xlm": partial(_pipeline, "xlm-roberta-base"),
+    "minilm": _minilm,
+    "vader": _vader,
+    "textblob": _textblob,
+    "nrclex": _nrclex,
+    "tf-idf": _tf_idf,
+}
 
 
 def main(contender: str, path: str, batch: str, cores: str = "") -> None:

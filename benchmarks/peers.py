@@ -15,7 +15,7 @@ from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 from moodline.labels import EMOTIONS, NEUTRAL, SPELLINGS
 from moodline.learning.evaluation import Answer
 from moodline.learning.labelled import TASK_LABELS, Task
-from moodline.learning.metrics import marks
+from moodline.learning.metrics import Numbers, marks
 
 
 class Labelled(NamedTuple):
@@ -68,14 +68,18 @@ def nrclex(problem: Problem) -> list[Answer] | None:
     return _by_polarity(problem, lambda text: hits(text)["positive"] - hits(text)["negative"])
 
 
-def tf_idf(problem: Problem) -> list[Answer]:
+def fitted_tf_idf(training: Labelled, labels: Sequence[str]) -> Callable[[list[str]], Numbers]:
     """Word and word-pair features, and a class-balanced logistic regression a label."""
-    labels: Sequence[str] = TASK_LABELS[problem.task]
     words = TfidfVectorizer(ngram_range=(1, 2), min_df=2, sublinear_tf=True)
     model = OneVsRestClassifier(LogisticRegression(class_weight="balanced", solver="liblinear"))
-    model.fit(words.fit_transform(problem.training.texts), marks(problem.training.truths, labels))
+    model.fit(words.fit_transform(training.texts), marks(training.truths, labels))
+    return lambda texts: model.predict_proba(words.transform(texts))
+
+
+def tf_idf(problem: Problem) -> list[Answer]:
+    labels = TASK_LABELS[problem.task]
     answers = []
-    for chances in model.predict_proba(words.transform(problem.texts)):
+    for chances in fitted_tf_idf(problem.training, labels)(problem.texts):
         ranked = sorted(zip(chances, labels, strict=True), reverse=True)
         present = [label for chance, label in ranked if chance >= 0.5]
         if problem.task is Task.EMOTION and problem.every_answer:

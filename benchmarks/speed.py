@@ -1,6 +1,5 @@
 """Throughput and start-up beside the peers', on the same tweets and cores. Needs Linux."""
 
-import csv
 import json
 import subprocess
 import sys
@@ -8,14 +7,17 @@ import time
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import Any
 
+from benchmarks.chart import ROBERTA, draw
 from benchmarks.page import corpora_from_arguments, publish
 from recipes.corpora import Corpora
 
 COMMAND = (str(Path(sys.executable).with_name("moodline")), "analyze")
 _CONTENDERS = (sys.executable, "-m", "benchmarks.contenders")
-_SHARED_TWEETS, _TRIAL_TWEETS, _ROUNDS = 1000, 192, 3
-_BATCH_SIZES = (1, 8, 16, 32, 64)
+_SHARED_TWEETS, _TRIAL_TWEETS, _ROUNDS = 500, 64, 3
+_BATCH_SIZES = (8, 32)
+_TF_IDF_ROWS = 10_000
 _PEERS = {
     "roberta": "Transformers pipeline, RoBERTa-base",
     "roberta:sorted": "the same, on texts sorted by length",
@@ -38,51 +40,45 @@ def _rate(contender: str, texts: Path, batch: int = 0, cores: str = "") -> float
     return float(_run(*_CONTENDERS, contender, texts, batch, cores)[1])
 
 
-def _saved(texts: list[str], folder: Path) -> Path:
+def _saved(texts: list[Any], folder: Path) -> Path:
     path = folder / f"{len(texts)}.json"
     path.write_text(json.dumps(texts), "utf-8")
     return path
 
 
-def _against_transformers(tweets: list[str], folder: Path) -> None:
+def _against_transformers(
+    tweets: list[str], folder: Path, engine: str, peers: dict[str, str], table: str
+) -> dict[str, float]:
     shared = tweets[:: len(tweets) // _SHARED_TWEETS][:_SHARED_TWEETS]
     texts, trial = _saved(shared, folder), _saved(shared[::5][:_TRIAL_TWEETS], folder)
-    rates = {}
-    for peer, title in _PEERS.items():
+    rates = {engine: median(_rate(f"moodline:{engine}", texts) for _ in range(_ROUNDS))}
+    rows = [[f"`{engine}`", f"**{rates[engine]:,.0f}**", ""]]
+    for peer, title in peers.items():
         best = max(_BATCH_SIZES, key=lambda size, peer=peer: _rate(peer, trial, size))
-        rates[f"{title}, batches of {best}"] = _rate(peer, texts, best)
-    ours = median(_rate("moodline:neural", texts) for _ in range(_ROUNDS))
-    rows = [[title, f"{rate:,.1f}", f"{ours / rate:.1f} ×"] for title, rate in rates.items()]
-    header = [f"{len(shared):,} tweets", "tweets a second", "`neural` is faster by"]
-    publish("throughput", header, [["`neural`", f"**{ours:,.0f}**", ""], *rows])
+        rate = rates[peer] = _rate(peer, texts, best)
+        rows.append(
+            [f"{title}, batches of {best}", f"{rate:,.1f}", f"{rates[engine] / rate:.1f} ×"]
+        )
+    publish(table, [f"{len(shared):,} tweets", "tweets a second", f"`{engine}` is faster by"], rows)
+    return rates
 
 
-def _against_vader(tweets: list[str], folder: Path) -> None:
-    texts, contenders = _saved(tweets, folder), ("moodline:fast", "vader")
-    rounds = [[_rate(name, texts, cores="1") for name in contenders] for _ in range(_ROUNDS)]
-    fast, vader = map(median, zip(*rounds, strict=True))
-    rows = [["`fast`", f"**{fast:,.0f}**", ""], ["VADER", f"{vader:,.0f}", f"{fast / vader:.1f} ×"]]
-    publish(
-        "fast",
-        [f"{len(tweets):,} tweets, one core", "tweets a second", "`fast` is faster by"],
-        rows,
-    )
-
-
-def _file_to_file(tweets: list[str], folder: Path) -> None:
-    posts = folder / "posts.csv"
-    with posts.open("w", encoding="utf-8", newline="") as file:
-        csv.writer(file).writerows([("id", "text"), *enumerate(tweets)])
-    rows = []
-    for engine in ("neural", "fast"):
-        library = _rate(f"moodline:{engine}", _saved(tweets, folder))
-        rows.append([f"`{engine}`", f"{library:,.0f}"])
-        for suffix in ("csv", "jsonl", "parquet", "xlsx"):
-            seconds, _ = _run(*COMMAND, "-e", engine, "-f", posts, "-o", folder / f"out.{suffix}")
-            rate = len(tweets) / seconds
-            rows[-1].append(f"{rate:,.0f} ({rate / library:.0%})")
-    header = ["tweets a second", "library", "to CSV", "to JSON Lines", "to Parquet", "to xlsx"]
-    publish("files", header, rows)
+def _against_word_lists(corpora: Corpora, tweets: list[str], folder: Path) -> dict[str, float]:
+    rows = corpora.english("tweeteval-sentiment/train")[:_TF_IDF_ROWS]
+    training = _saved([[row["text"] for row in rows], [[row["sentiment"]] for row in rows]], folder)
+    texts = _saved(tweets, folder)
+    contenders = {"fast": "moodline:fast", "VADER": "vader"}
+    rounds = [[_rate(one, texts, cores="1") for one in contenders.values()] for _ in range(_ROUNDS)]
+    rates = dict(zip(contenders, map(median, zip(*rounds, strict=True)), strict=True))
+    others = {"TextBlob": "textblob", "NRCLex": "nrclex", "TF-IDF": f"tf-idf:{training}"}
+    rates |= {name: _rate(one, texts, cores="1") for name, one in others.items()}
+    table = [
+        [name, f"{rate:,.0f}", f"{rates['fast'] / rate:.1f} ×"] for name, rate in rates.items()
+    ]
+    table[0] = ["`fast`", f"**{table[0][1]}**", ""]
+    header = [f"{len(tweets):,} tweets, one core", "tweets a second", "`fast` is faster by"]
+    publish("fast", header, table)
+    return rates
 
 
 def _start_up(folder: Path) -> None:
@@ -94,12 +90,17 @@ def _start_up(folder: Path) -> None:
 
 
 def main() -> None:
-    tweets = distinct_tweets(corpora_from_arguments(__doc__))
+    corpora = corpora_from_arguments(__doc__)
+    tweets = distinct_tweets(corpora)
+    others = [row["text"] for row in corpora.rows("umsab/test") if row["lang"] != "en"]
     with TemporaryDirectory() as scratch:
-        _against_transformers(tweets, Path(scratch))
-        _against_vader(tweets, Path(scratch))
-        _file_to_file(tweets, Path(scratch))
-        _start_up(Path(scratch))
+        folder = Path(scratch)
+        rates = _against_transformers(tweets, folder, "neural", _PEERS, "throughput")
+        a_core = {"neural": rates["neural"] / 2, ROBERTA: rates["roberta:sorted"] / 2}
+        draw(a_core | _against_word_lists(corpora, tweets, folder))
+        xlm = {"xlm:sorted": "Transformers pipeline, XLM-RoBERTa-base, sorted"}
+        _against_transformers(others, folder, "multilingual", xlm, "multilingual")
+        _start_up(folder)
 
 
 if __name__ == "__main__":

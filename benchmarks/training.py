@@ -87,12 +87,12 @@ def setfit(examples: Pairs, labels: list[str]) -> Predict:
 def measured(
     key: str, learn: Callable[..., Predict], examples: Pairs, problem: Problem
 ) -> list[float]:
-    """Macro-F1 and the seconds of training."""
+    """Macro-F1 and the processor seconds of training."""
     kept = json.loads(_KEPT.read_text()) if _KEPT.exists() else {}
     if key not in kept:
-        started = time.perf_counter()
+        started = time.process_time()
         predict = learn(examples, problem.labels)
-        seconds = time.perf_counter() - started
+        seconds = time.process_time() - started
         texts, truths = zip(*problem.test, strict=True)
         given = marks(predict(list(texts)), problem.labels)
         kept[key] = [label_scores(marks(truths, problem.labels), given)[2].mean(), seconds]

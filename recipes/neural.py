@@ -31,7 +31,8 @@ log = logging.getLogger(__name__)
 _BATCH_TOKENS = 256
 _RATE, _WARM_UP_EPOCHS = 1.2e-4, 0.08
 _MEAN_INNER_WIDTH = 768
-_SETTLING_OURS, _SETTLING_PUBLIC = 44_000, 26_000
+# The rate, how many of our examples and of public ones, and the teacher's share of each label.
+_SETTLING = {"settle": (8e-5, 44_000, 26_000, 0.3), "polish": (6e-5, 14_000, 54_000, 0.4)}
 
 
 def full_width(data: TrainingData, work: Path) -> Learner:
@@ -68,17 +69,21 @@ def slim(learner: Learner, teacher: Teacher, data: TrainingData, work: Path) -> 
 
 
 def settle(learner: Learner, teacher: Teacher, data: TrainingData, work: Path) -> None:
-    """The last epoch trusts labels more than the teacher, as the rate falls to zero."""
+    """Two short epochs, each with a falling rate: mostly our labels, then mostly public ones."""
 
-    def settling() -> list[Example]:
+    def drawn(ours: int, public: int, share: float) -> list[Example]:
         examples = data.epoch(1)
-        ours = {one.text: one for one in data.typical() + examples if one.source == "model"}
-        public = [one for one in examples if one.source != "model"][:_SETTLING_PUBLIC]
-        drawn = teacher.teach([*ours.values()][:_SETTLING_OURS] + public, share=0.3)
-        return random.Random(data.seed).sample(drawn, len(drawn))
+        own = {one.text: one for one in data.typical() + examples if one.source == "model"}
+        others = [one for one in examples if one.source != "model"]
+        picked = [*own.values()][:ours] + others[:public]
+        if public > ours:  # The second epoch takes examples that the first did not.
+            picked = [*own.values()][-ours:] + others[-public:]
+        taught = teacher.teach(picked, share)
+        return random.Random(data.seed).sample(taught, len(taught))
 
-    schedule = Schedule([settling], 8e-5, lambda done: min(done / 0.03, 1 - done))
-    fine_tune(learner, schedule, data.seed, work / "settle.pt")
+    for name, (rate, *sizes) in _SETTLING.items():
+        schedule = Schedule([partial(drawn, *sizes)], rate, lambda done: min(done / 0.03, 1 - done))
+        fine_tune(learner, schedule, data.seed, work / f"{name}.pt")
 
 
 def packaged(encoder: Encoder, data: TrainingData, folder: Path) -> Calibration:

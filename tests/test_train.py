@@ -138,11 +138,15 @@ def test_a_collection_s_corrections():
     from moodline.post import Post
     from moodline.store import Store
 
-    texts = ["the printer again", "that printer jammed", "cake on Friday", "cake in the kitchen"]
+    texts = [
+        f"the {thing} {at}"
+        for thing in ("printer", "cake")
+        for at in ("is here", "on Friday", "again", "upstairs")
+    ]
     with Store("a.db", create=True) as store:
         forum = store.create("forum")
         numbers = forum.add([Post("test", t, t) for t in texts], moodline.analyze(texts))
-        for number, label in zip(numbers, ["fear", "fear", "disgust", "disgust"], strict=True):
+        for number, label in zip(numbers, ["fear"] * 4 + ["disgust"] * 4, strict=True):
             forum.correct(number, label)
     invoke("train", "--collection", "forum", "--db", "a.db", "--output", "model")
     assert leading(["a new printer", "more cake"], "model") == ["fear", "disgust"]

@@ -13,7 +13,7 @@ from moodline.errors import EngineError, InputError, MoodlineError, OutputError
 if TYPE_CHECKING:
     from moodline.learning.training import train
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "Analyses",
     "Analysis",

@@ -7,7 +7,7 @@ from moodline.text.tokens import Codes, TokenCoder
 
 LONGEST_WHOLE_TEXT = 80
 _PASSAGE_TOKENS = 40
-SENTENCE_BREAK = re.compile(r"(?<=[.!?…؟।。！？])\s|(?<=[.!?…][\"'”’)])\s|[\r\n]")
+_SENTENCE_BREAK = re.compile(r"(?<=[.!?…؟।。！？])\s|(?<=[.!?…][\"'”’)])\s|[\r\n]")
 
 
 def passages(text: str, coder: TokenCoder) -> list[Codes]:
@@ -20,7 +20,7 @@ def passages(text: str, coder: TokenCoder) -> list[Codes]:
 
 def passage_places(text: str, coder: TokenCoder) -> Sequence[Sequence[int]]:
     """For each passage, where its tokens stand among the text's."""
-    sentences = [coder.codes(sentence) for sentence in SENTENCE_BREAK.split(text)]
+    sentences = [coder.codes(sentence) for sentence in _SENTENCE_BREAK.split(text)]
     if (length := sum(map(len, sentences))) <= LONGEST_WHOLE_TEXT:
         return [range(length)]
     packed: list[list[int]] = [[]]
