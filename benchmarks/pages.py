@@ -3,10 +3,9 @@
 import argparse
 import shutil
 from pathlib import Path
-from statistics import median
 from urllib.parse import quote
 
-from playwright.sync_api import BrowserContext, sync_playwright
+from playwright.sync_api import Page, sync_playwright
 
 from benchmarks.page import PAGE, publish
 from benchmarks.web import started
@@ -26,33 +25,31 @@ _PAGES = {
     "Review": "review",
 }
 # Every part of a page is marked busy until its data has come and its chart is drawn.
-_DRAWN = """async () => {
-    while (!document.querySelector("h1") || document.querySelector('[aria-busy="true"]')) {
-        if (document.querySelector('[role="alert"]')) break;
-        await new Promise(requestAnimationFrame);
-    }
-    const failure = document.querySelector('[role="alert"], .empty');
-    if (failure && !failure.closest(".ragged")) throw new Error(failure.textContent);
+_DRAWN = """async (fragment) => {
+    const start = fragment ? performance.now() : 0;
+    if (fragment) await new Promise((go) => ((onhashchange = go), (location.hash = fragment)));
+    const has = (selector) => document.querySelector(selector);
+    do {
+        await new Promise((go) => setTimeout(go, 10));
+        if (has('[role="alert"]')) throw new Error(has('[role="alert"]').textContent);
+    } while (!has("h1") || has('[aria-busy="true"]'));
     await new Promise(requestAnimationFrame);
-    return performance.now();
+    return performance.now() - start;
 }"""
 
 
-def milliseconds(context: BrowserContext, address: str) -> float:
-    """From opening the address in a new tab to the frame after the last chart."""
-    with context.new_page() as page:
-        page.goto(address, wait_until="commit")
-        taken = page.evaluate(_DRAWN)
-        # What a page goes on to ask for must not slow the next one.
-        page.get_by_text("Looking for entities").wait_for(state="hidden", timeout=0)
-        return taken
+def drawn(page: Page, fragment: str | None = None) -> float:
+    """Milliseconds to the frame after the last chart: from opening the tab, or from a link."""
+    taken = page.evaluate(_DRAWN, fragment)
+    # What a page goes on to ask for must not slow the next one.
+    page.get_by_text("Looking for entities").wait_for(state="hidden", timeout=0)
+    return taken
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--db", type=Path, default=Path("million.db"))
     parser.add_argument("--collection", default="million")
-    parser.add_argument("--rounds", type=int, default=2, help="visits after the first")
     parser.add_argument("--page", type=Path, default=PAGE.with_name("applications.md"))
     given = parser.parse_args()
     if not given.db.exists():
@@ -61,13 +58,16 @@ def main() -> None:
     with serving as port, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
         context = browser.new_context(timezone_id="Asia/Kolkata")
-        inside = f"c/{quote(given.collection, safe='')}"
+        inside = f"#/c/{quote(given.collection, safe='')}"
+        fragments = {"Home": "#/"} | {name: f"{inside}/{path}" for name, path in _PAGES.items()}
         rows = []
-        for name, path in {"Home": "", **{n: f"{inside}/{p}" for n, p in _PAGES.items()}}.items():
-            address = f"http://127.0.0.1:{port}/#/{path}"
-            first, *later = (milliseconds(context, address) for _ in range(1 + given.rounds))
-            rows.append([name, f"{first:,.0f}", f"{median(later or [first]):,.0f}"])
-    publish("pages", ["milliseconds", "first visit", "later visits"], rows, given.page)
+        for name, fragment in fragments.items():
+            with context.new_page() as page:
+                page.goto(f"http://127.0.0.1:{port}/{fragment}", wait_until="commit")
+                opened = drawn(page)
+                drawn(page, "#/rooms")
+                rows.append([name, f"{opened:,.0f}", f"{drawn(page, fragment):,.0f}"])
+    publish("pages", ["milliseconds", "in a new tab", "by a link in the app"], rows, given.page)
 
 
 if __name__ == "__main__":
