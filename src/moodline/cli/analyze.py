@@ -102,7 +102,7 @@ def analyze(
         translate=translate,
     )
     asked = {"explain": explain, "fine": fine, "opinions": opinions}
-    run: Run = partial(analyze_batch, loaded, **asked)
+    run: Run = partial(analyze_batch, loaded, explain=explain, fine=fine, opinions=opinions)
     blank = run([])
     if spark and file and output:
         from moodline.spark import analyze_folder

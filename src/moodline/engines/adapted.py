@@ -35,18 +35,17 @@ class Decision(msgspec.Struct):
     def chances(self, log_odds: Numbers) -> Numbers:
         if self.thresholds:
             return scoring.sigmoid(log_odds)
-        odds = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
-        return np.divide(odds, odds.sum(axis=1, keepdims=True))
+        return scoring.softmax(log_odds)
 
     def present(self, chances: Numbers) -> NDArray[np.bool_]:
         if self.thresholds:
             return np.greater_equal(chances, self.thresholds)
-        return np.equal.outer(chances.argmax(axis=1), range(len(self.classes)))
+        return np.eye(len(self.classes), dtype=bool)[chances.argmax(axis=1)]
 
     def confidence(self, chances: Numbers) -> Numbers:
         """The chance that the leading label is right, or else that no label is."""
         leading = (chances * self.present(chances)).max(axis=1)
-        return np.where(leading > 0, leading, (1 - chances).prod(axis=1))
+        return np.where(leading > 0, leading, (1 - chances).prod(axis=1)).astype(float)
 
 
 class AdaptedSettings(msgspec.Struct):
@@ -83,8 +82,8 @@ def passage_means(rows: NDArray[Any], counts: Sequence[int]) -> NDArray[Any]:
     """A row a text, from `counts` rows of passages each."""
     if len(rows) == len(counts):
         return rows
-    sums = np.add.reduceat(rows, np.cumsum(counts) - counts)
-    return np.divide(sums, np.array(counts, rows.dtype)[:, None])
+    sums: NDArray[Any] = np.add.reduceat(rows, np.cumsum(counts) - counts)
+    return sums / np.array(counts, rows.dtype)[:, None]
 
 
 class AdaptedEngine(Engine):
@@ -128,4 +127,6 @@ class AdaptedEngine(Engine):
         return columns
 
     def _log_odds(self, texts: list[Codes]) -> Numbers:
-        return np.add(described(self._encoder, self._tokens, texts) @ self._weights, self._bias)
+        return np.asarray(
+            described(self._encoder, self._tokens, texts) @ self._weights + self._bias
+        )

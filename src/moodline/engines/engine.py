@@ -70,7 +70,7 @@ class Engine(ABC):
             raise InputError(f"A text has {longest:,} characters; the limit is {LONGEST_TEXT:,}.")
         languages = [language_of(text) if has_text(text) else None for text in texts]
         rows = [row for row, language in enumerate(languages) if language in self.languages]
-        read: Any = [[column[row] for row in rows] for column in (texts, languages)]
+        read = [str(texts[row]) for row in rows], [str(languages[row]) for row in rows]
         columns = merge([(rows, self.every_field(Request(*read, explain, fine)))], len(texts))
         return Analyses(list(texts), columns | {"language": languages})
 

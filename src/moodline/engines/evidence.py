@@ -66,15 +66,15 @@ def findings_in(
     saliences: Sequence[NDArray[np.float32]],
 ) -> Iterator[tuple[str, list[Finding]]]:
     """The last three have a row a passage of `cut`. `shown` marks the emotions to explain."""
-    first, is_shown = 0, shown.any(axis=1).tolist()
+    first, is_shown = 0, set(shown.nonzero()[0].tolist())
     for text, parts in zip(texts, cut, strict=True):
         findings = []
-        if any(is_shown[first : first + len(parts)]):
+        if not is_shown.isdisjoint(range(first, first + len(parts))):
             tokens = list(coder.tokens(text))
             is_whole = len(parts) == 1 and len(parts[0]) == len(tokens)
             places = [range(len(tokens))] if is_whole else passage_places(text, coder)
             for at, (codes, own) in enumerate(zip(parts, places, strict=True), first):
-                if is_shown[at]:
+                if at in is_shown:
                     passage, emotions = [tokens[p] for p in own], shown[at].nonzero()[0].tolist()
                     findings.append(Finding(passage, codes, emotions, log_odds[at], saliences[at]))
         yield text, findings

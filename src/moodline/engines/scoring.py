@@ -21,12 +21,17 @@ def sigmoid(log_odds: Numbers) -> Numbers:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
+def softmax(log_odds: Numbers) -> Numbers:
+    odds: Numbers = np.exp(log_odds - log_odds.max(axis=1, keepdims=True))
+    odds /= odds.sum(axis=1, keepdims=True)
+    return odds
+
+
 def to_scores(outputs: Numbers, calibration: Calibration) -> Numbers:
     """Each head's outputs on the scale that users see, in the same layout."""
     outputs = outputs * calibration.scale + calibration.shift
     scores = sigmoid(outputs)
-    odds = np.exp(outputs[:, heads.SENTIMENT])
-    scores[:, heads.SENTIMENT] = odds / odds.sum(axis=1, keepdims=True)
+    scores[:, heads.SENTIMENT] = softmax(outputs[:, heads.SENTIMENT])
     negative, neutral, positive = scores[:, heads.SENTIMENT].T
     valence = (np.tanh(outputs[:, heads.VALENCE]) + positive - negative) / 2
     # Two heads give valence and sentiment; their signs must not disagree.

@@ -138,7 +138,7 @@ def _tuned(rows: Rows, tokens: int, true: Marks, weights: Numbers) -> tuple[Numb
     spreads = [part.sum() ** 0.5 for part in np.split(rows.var(axis=0), np.cumsum(widths)[:-1])]
     best = []
     for mix in _MIXES:
-        scales = np.repeat(mix / np.linalg.norm(mix) / np.maximum(spreads, 1e-6), widths)
+        scales = np.repeat(np.array(mix) / np.linalg.norm(mix) / np.maximum(spreads, 1e-6), widths)
         model = RidgeCV(_PENALTIES).fit(rows * scales, true[sample], weights[sample])
         best.append((model.best_score_, scales, float(model.alpha_)))
     return max(best, key=lambda tried: tried[0])[1:]

@@ -55,7 +55,9 @@ def fine_tune(
         functional.binary_cross_entropy_with_logits if several else functional.cross_entropy
     )
 
-    batches = [batch for _ in range(EPOCHS) for batch in torch.randperm(len(codes)).split(_BATCH)]
+    batches = [
+        batch for _ in range(EPOCHS) for batch in torch.split(torch.randperm(len(codes)), _BATCH)
+    ]
     for step, batch in enumerate(batches):
         features = encoder.features([codes[row] for row in batch])
         own = label_loss(head(features), targets[batch], reduction="sum") / len(batch)

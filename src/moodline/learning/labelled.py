@@ -96,7 +96,8 @@ class Labelled(NamedTuple):
 def read_labelled(table: Table, text: Wanted, labels: Sequence[str] = ()) -> Labelled:
     """`labels` names the label column, or several columns that each say yes or no to a label."""
     text_column = text.find(table.columns, table.name)
-    columns = [LABEL.named(name).find(table.columns, table.name) for name in labels or [None]]
+    wanted = [*map(LABEL.named, labels)] or [LABEL]
+    columns = [one.find(table.columns, table.name) for one in wanted]
     if text_column in columns:
         raise InputError(f"{table.name} needs a column of labels beside {text_column!r}.")
     found = Labelled([], [], {})

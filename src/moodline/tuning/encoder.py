@@ -47,9 +47,10 @@ class Layer(nn.Module):
         )
         attended = attended.transpose(1, 2).reshape(-1, WIDTH)
         mixed = self.mix(attended if pool else attended.index_select(0, places))
-        states = self.attention_norm(asking + self.dropout(mixed))
+        states: Tensor = self.attention_norm(asking + self.dropout(mixed))
         change = self.narrow(functional.gelu(self.widen(states)))
-        return self.output_norm(states + self.dropout(change))
+        states = self.output_norm(states + self.dropout(change))
+        return states
 
 
 class Encoder(nn.Module):

@@ -37,7 +37,7 @@ def soft_labels(outputs: Tensor) -> Tensor:
 
 def optimisers_for(encoder: Encoder, rate: float, *new: Tensor) -> list[torch.optim.Optimizer]:
     """For the body, for the head and any `new` parameters, and for the words."""
-    body = [*encoder.layers.parameters(), *encoder.norm.parameters()]
+    body: list[Tensor] = [*encoder.layers.parameters(), *encoder.norm.parameters()]
     body += [encoder.positions.weight, encoder.styles.weight]
     return [
         torch.optim.AdamW(body, rate, (0.9, 0.99), fused=True),
