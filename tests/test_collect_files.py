@@ -99,6 +99,14 @@ def test_usual_columns_are_found_and_the_others_kept():
     assert post.fields == {"Product name": "Kettle", "stars": "5", "place_as_written": "Bombay"}
 
 
+def test_a_row_that_is_no_post_needs_no_date_but_may_settle_their_order():
+    [post] = posts(
+        "date,text,lat,lon\n01/02/2026,Love it,,\n25/01/2026,RT @ann: hi,,\n"
+        "Total,,sum,sum\nExported by Ann, ,,\n"
+    )
+    assert post.time == datetime(2026, 2, 1, tzinfo=UTC)
+
+
 def test_named_columns_win_and_an_empty_name_means_none():
     table = "text,author,wer,date,wann\nhi,a,b,2020-01-01,2026-01-25 15:30\n"
     [post] = posts(table, author="WER", time="wann", time_zone="Asia/Kolkata")
@@ -264,10 +272,10 @@ def test_the_command_and_the_file_or_collection_argument(engine):
     assert invoke("collect", "file", example, "-e", engine.name) == "timeline: 36 stored.\n"
     reading = Reading(FileOptions())
     with (
-        opened(example, reading, None, lambda: engine) as from_file,
-        opened("timeline", reading, None, pytest.fail) as kept,
+        opened(example, reading, None, lambda: engine) as (from_file, notes),
+        opened("timeline", reading, None, pytest.fail) as (kept, _),
     ):
-        assert held(kept, "emotion") == held(from_file, "emotion")
+        assert (held(kept, "emotion"), notes) == (held(from_file, "emotion"), [])
     with (
         pytest.raises(StoreError, match="no file 'typo'"),
         opened("typo", reading, None, pytest.fail),

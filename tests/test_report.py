@@ -111,6 +111,30 @@ def test_a_stray_date_does_not_squeeze_the_rest():
     assert dated("1901-01-02", "2026-05-01").changes() == []
 
 
+@pytest.mark.parametrize("strays", [1, 8])
+def test_distant_dates_hide_no_change_and_stop_no_summary(strays):
+    days = [datetime(2026, 1, 1) + timedelta(at) for at in range(80)]
+    texts = [HAPPY] * 40 + [ANGRY] * 40 + [HAPPY] * 2 * strays
+    times = [*map(str, days), *["1000-01-01", "2999-12-31 23:59"] * strays]
+    report = Report({"text": texts, "time": times}, engine="fast", zone="America/New_York")
+    (change,) = [one for one in report.changes() if one.label == "anger"]
+    assert change.since.date() == days[40].date()
+    by_day = views.groups(report.collection, "day", Filter(zone="America/New_York"), limit=99).data
+    first, *_, last = [(group.value, group.posts) for group in by_day.groups]
+    assert (by_day.total, first, last) == (82, ("1000-01-01", strays), ("2999-12-31", strays))
+    if strays == 1:
+        assert len(picks(report.timeline("day").spec)) == 80
+
+
+def test_the_report_says_what_it_left_out():
+    Path("posts.csv").write_text(f"text,n\n{HAPPY}\nRT @ann: {HAPPY}\n,3\nฉันมีความสุขมาก\n", "utf-8")
+    said = "Left out 3 of 4 posts: 1 repost, 1 in languages that the engine cannot read, 1 empty."
+    assert said in invoke("report", "posts.csv", "--engine", "fast")
+    Report("posts.csv", engine="fast").save("notebook.html")
+    for page in ("report.html", "notebook.html"):
+        assert f"<p>{said}</p>" in Path(page).read_text("utf-8")
+
+
 def test_too_many_bars_are_drawn_in_longer_buckets():
     view = views.timeline(dated("2026-05-01", "2026-05-04").collection, Filter(), Step.MINUTE)
     assert len(view.data.buckets) > buckets.MOST_BARS

@@ -112,8 +112,11 @@ def feed_of(path: Path, reading: Reading) -> Iterator[Feed]:
 @contextmanager
 def opened(
     subject: str, reading: Reading, db: str | None, engine: Callable[[], Engine]
-) -> Iterator["Collection"]:
-    """A collection of `db`, or a file's posts in a temporary store. Only a file needs `engine`."""
+) -> Iterator[tuple["Collection", list[str]]]:
+    """A collection of `db`, or a file's posts in a temporary store with notes on their reading.
+
+    Only a file needs `engine`.
+    """
     with needs_extra("store", "Summarising posts"):
         from moodline.collecting.pipeline import collect
         from moodline.store import Store
@@ -128,7 +131,7 @@ def opened(
                 collection = store.collection(subject)
             except NotFoundError as error:
                 raise NotFoundError(f"There is no file {subject!r}. {error}") from None
-            yield collection
+            yield collection, []
         return
     with Store.temporary() as store:
         with feed_of(Path(subject), reading) as feed, common.progress_bar(feed.length) as bar:
@@ -138,10 +141,7 @@ def opened(
             )
         if not counts.stored:
             raise InputError(f"{feed.name} has no post to analyse: {counts.sentence()}.")
-        left_out = counts.read - counts.stored - counts.empty
-        for note in feed.notes + [f"{feed.name}: {counts.sentence()}."] * bool(left_out):
-            tell(note)
-        yield collection
+        yield collection, feed.notes + counts.left_out()
 
 
 def collection_name(text: str) -> str:

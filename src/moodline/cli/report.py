@@ -41,8 +41,10 @@ def report(
     if is_file := files.is_file(subject):
         refuse_to_overwrite(Path(subject), output)
     loaded = partial(load, engine, weights=weights, lexicon=lexicon or (), translate=translate)
-    with output_file(output) as file, files.opened(subject, reading, db, loaded) as collection:
+    opened = files.opened(subject, reading, db, loaded)
+    with output_file(output) as file, opened as (collection, notes):
         where = picking(collection, reading.options.time_zone)
-        page = report_html(collection, where, title=title, engine=loaded() if is_file else None)
+        reader = loaded() if is_file else None
+        page = report_html(collection, where, title=title, engine=reader, notes=notes)
         file.write(page.encode(errors="replace"))
-    typer.echo(f"Saved {typer.format_filename(output)}")
+    typer.echo("\n".join([*notes, f"Saved {typer.format_filename(output)}"]))

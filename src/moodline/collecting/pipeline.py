@@ -39,6 +39,15 @@ class Counts:
     edited: int = 0
 
     def sentence(self) -> str:
+        return ", ".join([f"{self.stored:,} stored", *self._others()])
+
+    def left_out(self) -> list[str]:
+        """A note of how many posts were not stored, and why, if there are any."""
+        if not (missing := self.read - self.stored):
+            return []
+        return [f"Left out {missing:,} of {self.read:,} posts: {', '.join(self._others())}."]
+
+    def _others(self) -> list[str]:
         counts = {
             "duplicate" if self.duplicates == 1 else "duplicates": self.duplicates,
             "repost" if self.reposts == 1 else "reposts": self.reposts,
@@ -48,8 +57,7 @@ class Counts:
             "deleted": self.deleted,
             "edited": self.edited,
         }
-        others = (f"{count:,} {words}" for words, count in counts.items() if count)
-        return ", ".join([f"{self.stored:,} stored", *others])
+        return [f"{count:,} {words}" for words, count in counts.items() if count]
 
 
 def collect(

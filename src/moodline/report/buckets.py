@@ -10,7 +10,7 @@ import numpy as np
 from moodline.charts.style import FEW_POSTS
 from moodline.store import Collection, Filter
 from moodline.summaries.series import during, narrowed
-from moodline.summaries.timeline import MOST_BUCKETS, Step, Timeline, timeline
+from moodline.summaries.timeline import MOST_BUCKETS, Step, Timeline, TooManyStepsError, timeline
 
 MOST_BARS = 1_500
 _FEWEST_BARS, _PLENTY_OF_BARS, _PLENTY_OF_POSTS = 6, 24, 30
@@ -18,11 +18,15 @@ _STRAY_SHARE, _STRAY_STRETCH = 0.01, 8
 
 
 def counted(collection: Collection, where: Filter, step: Step | None) -> tuple[Filter, Timeline]:
-    """A timeline, and its filter. Without a `step`, stray times count as none.
+    """A timeline, and its filter. Stray times count as none, unless a given `step` reaches them.
 
     One post dated 1970 would otherwise squeeze last week's thousands into a single bar.
     """
-    counts = timeline(collection, where, step)
+    try:
+        counts = timeline(collection, where, step)
+    except TooManyStepsError:
+        where, usual = counted(collection, where, None)
+        return where, replace(timeline(collection, where, step), undated=usual.undated)
     sizes = np.array([bucket.posts for bucket in counts.buckets])
     if step or sizes.sum() < 2 * FEW_POSTS:
         return where, counts
@@ -62,7 +66,9 @@ def daily(collection: Collection, where: Filter, counts: Timeline) -> Timeline:
     """The same posts by day, as far back as a timeline of days can reach."""
     if counts.step == Step.DAY:
         return counts
-    since, until = counts.buckets[0].since, counts.buckets[-1].until
-    if (longest := timedelta(MOST_BUCKETS - 2)) < until - since:
-        where = narrowed(where, during(until - longest, until, where))
-    return timeline(collection, where, Step.DAY)
+    try:
+        return timeline(collection, where, Step.DAY, even=False)
+    except TooManyStepsError:
+        until = counts.buckets[-1].until
+        latest = during(until - timedelta(MOST_BUCKETS - 2), until, where)
+        return timeline(collection, narrowed(where, latest), Step.DAY)

@@ -50,13 +50,14 @@ class Report:
         zone: str = "UTC",
         **columns: Any,
     ) -> None:
-        self._everything, self._engine = Filter(zone=zone), None
+        self._everything, self._engine, self._notes = Filter(zone=zone), None, list[str]()
         with ExitStack() as stack:
             if db is None:
                 self._engine = _loaded(engine)
                 options = FileOptions(time_zone=zone, **columns)
                 store = stack.enter_context(Store.temporary())
-                self.collection, self._read = _analysed(posts, options, self._engine, store)
+                analysed = _analysed(posts, options, self._engine, store)
+                self.collection, self._read, self._notes = analysed
             else:
                 self.collection = stack.enter_context(Store(db)).collection(posts)
                 self._read = f"{self.collection.info().posts:,} stored"
@@ -126,7 +127,9 @@ class Report:
 
     def save(self, path: str | PathLike[str], *, title: str | None = None, **where: Any) -> None:
         """Write every view as one self-contained page."""
-        page = report_html(self.collection, self._where(where), title=title, engine=self._engine)
+        page = report_html(
+            self.collection, self._where(where), title=title, engine=self._engine, notes=self._notes
+        )
         with output_file(Path(path)) as file:
             file.write(page.encode())
 
@@ -159,7 +162,7 @@ def _chart(view: views.View[Any], name: str, needed: str) -> Chart:
 
 def _analysed(
     posts: Any, options: FileOptions, engine: Engine, store: Store
-) -> tuple[Collection, str]:
+) -> tuple[Collection, str, list[str]]:
     """A table goes through a file, so that its columns are found and read just as a file's are."""
     from moodline.collecting.pipeline import collect
     from moodline.sources.post_files import file_feed
@@ -173,10 +176,11 @@ def _analysed(
             source = Source(Path(scratch, "posts.parquet"), "posts")
             _write_table(posts, source.path)
         collection = store.create(Path(source.name).name[:100] or "posts")
-        counts = collect(file_feed(source, options), collection, engine)
+        feed = file_feed(source, options)
+        counts = collect(feed, collection, engine)
     if not counts.stored:
         raise InputError(f"{source.name} has no post to analyse: {counts.sentence()}.")
-    return collection, counts.sentence()
+    return collection, counts.sentence(), feed.notes + counts.left_out()
 
 
 def _write_table(posts: Any, path: Path) -> None:

@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import json
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import timedelta
 from functools import cache, partial
@@ -45,8 +46,9 @@ def report_html(
     *,
     title: str | None = None,
     engine: Engine | None = None,
+    notes: Sequence[str] = (),
 ) -> str:
-    """With an `engine`, a lone long text also gets its emotional arc."""
+    """With an `engine`, a lone long text also gets its emotional arc. `notes` head the page."""
     where = where or Filter()
     info, distribution = collection.info(), views.distribution(collection, where)
     if not (tally := distribution.data).posts:
@@ -72,6 +74,7 @@ def report_html(
         in_time,
         title=title or info.name,
         info=info,
+        notes=notes,
         chosen=in_words(whole_selector(where)),
         tally=tally,
         counts=label_counts(tally),

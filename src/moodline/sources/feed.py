@@ -16,6 +16,7 @@ class Dropped(Enum):
 
     REPOST = "reposts"
     PRIVATE = "private"
+    EMPTY = "empty"
 
 
 class Deleted(NamedTuple):

@@ -7,6 +7,7 @@ from hashlib import blake2b
 from pathlib import PurePath
 from typing import Any
 
+from moodline.analysis import has_text
 from moodline.errors import InputError
 from moodline.post import Post
 from moodline.sources.columns import TEXT
@@ -71,14 +72,16 @@ class _Layout:
         self.notes: list[str] = []
 
     def survey(self, table: Table) -> None:
-        """Find any bad time or coordinate before a post is stored."""
+        """Find any bad time or coordinate before a post is stored. A row of totals is no post."""
         if not (self._times or self._column["latitude"]):
             return
         for batch in table.batches:
-            for number, record in zip(batch.numbers, batch.records, strict=True):
-                self._point(table, number, record)
+            texts = table.texts(batch, self._text)
+            for number, record, text in zip(batch.numbers, batch.records, texts, strict=True):
+                if is_post := not _dropped(text):
+                    self._point(table, number, record)
                 for column in self._times:
-                    column.survey(number, record)
+                    column.survey(number, record, is_post)
         self._time = next((column for column in self._times if column.settle(table)), None)
         if not self._time and (filled := [one.name for one in self._times if not one.is_empty]):
             self.notes.append(f"{filled[0]!r} holds no dates, so these posts have no time.")
@@ -94,9 +97,8 @@ class _Layout:
             items: list[Item] = []
             texts = table.texts(batch, self._text)
             for number, record, text in zip(batch.numbers, batch.records, texts, strict=True):
-                text = text or ""
-                if is_retweet(text):
-                    items.append(Dropped.REPOST)
+                if dropped := _dropped(text := text or ""):
+                    items.append(dropped)
                     continue
                 opening = ids.of(text, may_repeat=False) if opening is None else opening
                 author, own_id = self._name(record, "author"), self._name(record, "id")
@@ -156,6 +158,12 @@ class _Layout:
             found.append(value)
         # Exports write 0, 0 for no location.
         return (found[0], found[1]) if any(found) else None
+
+
+def _dropped(text: str | None) -> Dropped | None:
+    if not (text and has_text(text)):
+        return Dropped.EMPTY
+    return Dropped.REPOST if is_retweet(text) else None
 
 
 def _as_text(cell: Any) -> str:

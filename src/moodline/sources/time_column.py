@@ -40,7 +40,8 @@ class TimeColumn:
     def read(self, written: str) -> datetime | None:
         return readings(written, self._zone)[self._order]
 
-    def survey(self, number: int, record: Record) -> None:
+    def survey(self, number: int, record: Record, is_post: bool) -> None:
+        """A row that is no post may show the order of day and month, but need hold no date."""
         if (written := self.written(record)) is None:
             return
         self.is_empty, example = False, (number, written)
@@ -48,6 +49,8 @@ class TimeColumn:
             day_first, month_first = readings(written, self._zone)
         except UnknownZoneError:
             self._unknown_zone = self._unknown_zone or example
+            return
+        if not (is_post or day_first or month_first):
             return
         self._balance += 1 if day_first or month_first else -1
         if day_first and month_first:

@@ -17,7 +17,7 @@ from moodline.store.schema import marks
 from moodline.store.selection import Selection
 from moodline.summaries.ranked import MOST_GROUPS, ranked
 from moodline.summaries.tally import Estimate, Sums, Tally, by_key, difference
-from moodline.summaries.timeline import Step, edges_of
+from moodline.summaries.timeline import Step, edges_around
 from moodline.summaries.voices import Voices, of_authors, of_posts
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
@@ -183,7 +183,7 @@ def _by_clock(selection: Selection, by: str) -> _Split:
 
 
 def _by_period(selection: Selection, by: str) -> _Split:
-    edges = edges_of(Step(by), selection.zone, *selection.span) if selection.span else []
+    edges = edges_around(selection, Step(by))
 
     def keyed() -> tuple[Select[Any], Any]:
         key, inside = between(selection, edges)

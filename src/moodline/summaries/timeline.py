@@ -1,5 +1,6 @@
 """Moods over time, and over the hours of the week, by the clocks of any time zone."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta, tzinfo
 from enum import StrEnum
@@ -10,6 +11,8 @@ from moodline.store.clock import DAY, HOUR, HOURS_A_WEEK, SECOND, clock_spans, m
 from moodline.store.collection import Collection
 from moodline.store.filters import EVERY_POST, Filter
 from moodline.store.periods import sums_between, sums_by_hour_of_week
+from moodline.store.schema import marks
+from moodline.store.selection import Selection
 from moodline.summaries.tally import Tally, by_key
 
 USUAL_BUCKETS, MOST_BUCKETS = 200, 20_000
@@ -46,6 +49,14 @@ _LENGTHS = dict(
 )
 
 
+class TooManyStepsError(InputError):
+    def __init__(self, count: str, step: Step) -> None:
+        super().__init__(
+            f"That is {count} steps of {step}; the limit is {MOST_BUCKETS:,}. "
+            "Choose a longer step or a shorter period."
+        )
+
+
 @dataclass(frozen=True)
 class Bucket(Tally):
     """The posts from `since` up to, but not at, `until`."""
@@ -79,13 +90,20 @@ class Rhythm:
 
 
 def timeline(
-    collection: Collection, where: Filter = EVERY_POST, step: Step | None = None
+    collection: Collection,
+    where: Filter = EVERY_POST,
+    step: Step | None = None,
+    *,
+    even: bool = True,
 ) -> Timeline:
-    """Without a `step`, the shortest that gives at most 200 buckets. Weeks start on Monday."""
+    """Without a `step`, the shortest that gives at most 200 buckets. Weeks start on Monday.
+
+    Unless `even`, a stretch with no posts may be one long bucket.
+    """
     with collection.select(where) as selection:
         span, zone, labels = selection.span, selection.zone, selection.labels
         step = Step(step) if step else _step_for(span)
-        edges = edges_of(step, zone, *span) if span else []
+        edges = edges_of(step, zone, *span) if span and even else edges_around(selection, step)
         sums = by_key(selection, sums_between(selection, edges))
         undated = selection.undated()
     buckets = [
@@ -109,10 +127,7 @@ def edges_of(step: Step, zone: tzinfo, first: int, last: int) -> list[int]:
     """Where each bucket starts, and the last one ends."""
     length = _LENGTHS[step]
     if (count := (last - first) // length) >= MOST_BUCKETS:
-        raise InputError(
-            f"That is {count + 1:,} steps of {step}; the limit is {MOST_BUCKETS:,}. "
-            "Choose a longer step or a shorter period."
-        )
+        raise TooManyStepsError(f"{count + 1:,}", step)
     if length < DAY:
         spans = clock_spans(zone, first - 2 * length, last + 2 * length, length)
         # A change of the clocks lengthens or shortens a bucket, as it does a day.
@@ -130,6 +145,22 @@ def edges_of(step: Step, zone: tzinfo, first: int, last: int) -> list[int]:
             day = _first_day(step, day + timedelta(length // DAY + (length >= 30 * DAY)))
     starts = sorted(set(starts))
     return starts[sum(at <= first for at in starts) - 1 : sum(at <= last for at in starts) + 1]
+
+
+def edges_around(selection: Selection, step: Step) -> list[int]:
+    """The edges of every bucket that has posts, however far apart those are."""
+    if not (span := selection.span):
+        return []
+    with suppress(TooManyStepsError):
+        return edges_of(step, selection.zone, *span)
+    times = selection.rows(marks.c.time).where(marks.c.time.is_not(None)).distinct()
+    edges: list[int] = []
+    for (time,) in selection.fetch(times.order_by(marks.c.time)):
+        if not edges or time >= edges[-1]:
+            edges += edges_of(step, selection.zone, time, time)
+            if len(edges) > 2 * MOST_BUCKETS:
+                raise TooManyStepsError(f"over {MOST_BUCKETS:,}", step)
+    return sorted(set(edges))
 
 
 def _first_day(step: Step, day: date) -> date:
