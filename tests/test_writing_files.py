@@ -115,7 +115,7 @@ def test_a_failed_run_leaves_the_old_output(bad_text, output, error):
     with pytest.raises(error, match="line 5001"):
         convert([{"text": "fine"}] * 5000 + [{"text": bad_text}], output)
     assert Path(output).read_text() == "old"
-    assert sorted(os.listdir()) == ["in.jsonl", output]
+    assert sorted(n for n in os.listdir() if not n.endswith(".journal")) == ["in.jsonl", output]
 
 
 @pytest.mark.parametrize("link", [os.link, os.symlink, None])

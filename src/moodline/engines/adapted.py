@@ -40,12 +40,12 @@ class Decision(msgspec.Struct):
     def present(self, chances: Numbers) -> NDArray[np.bool_]:
         if self.thresholds:
             return np.greater_equal(chances, self.thresholds)
-        return np.eye(len(self.classes), dtype=bool)[chances.argmax(axis=1)]
+        return np.asarray(chances.argmax(axis=1)[:, None] == range(len(self.classes)))
 
     def confidence(self, chances: Numbers) -> Numbers:
         """The chance that the leading label is right, or else that no label is."""
         leading = (chances * self.present(chances)).max(axis=1)
-        return np.where(leading > 0, leading, (1 - chances).prod(axis=1)).astype(float)
+        return np.asarray(np.where(leading > 0, leading, (1 - chances).prod(axis=1)))
 
 
 class AdaptedSettings(msgspec.Struct):
@@ -83,7 +83,7 @@ def passage_means(rows: NDArray[Any], counts: Sequence[int]) -> NDArray[Any]:
     if len(rows) == len(counts):
         return rows
     sums: NDArray[Any] = np.add.reduceat(rows, np.cumsum(counts) - counts)
-    return sums / np.array(counts, rows.dtype)[:, None]
+    return np.asarray(sums / np.array(counts, rows.dtype)[:, None])
 
 
 class AdaptedEngine(Engine):

@@ -49,8 +49,8 @@ class Layer(nn.Module):
         mixed = self.mix(attended if pool else attended.index_select(0, places))
         states: Tensor = self.attention_norm(asking + self.dropout(mixed))
         change = self.narrow(functional.gelu(self.widen(states)))
-        states = self.output_norm(states + self.dropout(change))
-        return states
+        output: Tensor = self.output_norm(states + self.dropout(change))
+        return output
 
 
 class Encoder(nn.Module):
