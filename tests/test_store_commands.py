@@ -16,7 +16,7 @@ from typer.testing import CliRunner
 
 import moodline
 from moodline.cli.main import app
-from moodline.errors import InputError, NotFoundError, OutputError
+from moodline.errors import EngineError, InputError, NotFoundError, OutputError
 from moodline.post import Post
 from moodline.store import Store
 
@@ -59,6 +59,7 @@ def counts(by, *options):
         (["sentiment"], {"bad": 3, "good": 2}),
         (["User Name", "--limit", "2"], {"ann": 2, "cy": 2}),
         (["city", "--emotion", "Happiness"], {"Pune": 2}),
+        (["city", "--place", "Poona", "--author", "Bob", "--where", "team=[BOLD]Red"], {"Pune": 1}),
         (["Day"], {"2026-03-01": 1, "2026-03-02": 4}),
         (["day", "--zone", "Asia/Kolkata"], {"2026-03-02": 5}),
         (["hour", "--since", "2026-03-02 11:00", "--where", "team==1+1"], {"12:00": 1}),
@@ -110,6 +111,19 @@ def test_entities_and_aspects_are_ranked():
         invoke("summarize", "said.txt", "-e", "fast", "--by", "entity", "--format", "jsonl")
     )
     assert [(row["entity"], row["net"]) for row in rows] == [("Paris", 1), ("London", -1)]
+
+
+def test_another_engine_is_neither_mixed_in_nor_ignored(store, database):
+    filled(store, POSTS, "mine", Spotter())
+    Path("posts.csv").write_text(TABLE)
+    with pytest.raises(EngineError, match="mine has the labels of spotter"):
+        invoke("collect", "file", "posts.csv", "--into", "mine", "--db", database, "-e", "fast")
+    assert store.collection("mine").info().posts == len(POSTS)
+    for command in ("summarize", "report"):
+        with pytest.raises(InputError, match="analysed by spotter"):
+            invoke(command, "mine", "--db", database, "--engine", "fast")
+        with pytest.raises(InputError, match="options for reading a file"):
+            invoke(command, "mine", "--db", database, "--author-column", "id")
 
 
 def test_a_collection_is_listed_summarised_reanalysed_and_deleted(store, database):
@@ -173,3 +187,9 @@ def test_reading_commands_create_no_database(command):
     assert (done.returncode, done.stdout) == (1, b"")
     assert done.stderr.endswith(b"There is no database moodline.db. Name yours with --db.\n")
     assert not os.listdir()
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="There is no /dev/full")
+def test_a_workbook_on_a_full_disk_gives_one_line():
+    done = run("analyze", "so sad", "-e", "fast", "--format", "xlsx", "--output", "/dev/full")
+    assert done.stderr == b"Error: Cannot write /dev/full: No space left on device\n"

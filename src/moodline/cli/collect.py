@@ -16,6 +16,7 @@ import typer
 from moodline.cli import collect_files as files
 from moodline.cli import common
 from moodline.engines.registry import DEFAULT_ENGINE, load
+from moodline.errors import EngineError
 from moodline.extras import needs_extra
 from moodline.sources.feed import Feed
 from moodline.sources.networks import network_feed
@@ -82,6 +83,12 @@ class _Target:
         with Store(self.db, create=True) as store, _stop_on_signal() as stop:
             name = files.collection_name(usual_name) if self.into is None else self.into
             collection = store.create(name, description=feed.name)
+            if (held := collection.info()).posts and set(held.labels) != set(engine.labels):
+                raise EngineError(
+                    f"{name} has the labels of {', '.join(held.engines)}, and {engine.name} has "
+                    "others, so their shares would be wrong together. Give that --engine, "
+                    "choose another --into, or first run `moodline collections reanalyse`."
+                )
             if feed.live and sys.stderr.isatty():
                 files.tell(f"Reading {feed.name}. Ctrl-C ends it.")
             try:

@@ -111,11 +111,15 @@ def feed_of(path: Path, reading: Reading) -> Iterator[Feed]:
 
 @contextmanager
 def opened(
-    subject: str, reading: Reading, db: str | None, engine: Callable[[], Engine]
+    subject: str,
+    reading: Reading,
+    db: str | None,
+    engine: Callable[[], Engine],
+    is_engine_chosen: bool = False,
 ) -> Iterator[tuple["Collection", list[str]]]:
     """A collection of `db`, or a file's posts in a temporary store with notes on their reading.
 
-    Only a file needs `engine`.
+    A collection needs `engine` only to check one that the user chose.
     """
     with needs_extra("store", "Summarising posts"):
         from moodline.collecting.pipeline import collect
@@ -131,6 +135,7 @@ def opened(
                 collection = store.collection(subject)
             except NotFoundError as error:
                 raise NotFoundError(f"There is no file {subject!r}. {error}") from None
+            _refuse_unused(collection, reading, engine() if is_engine_chosen else None)
             yield collection, []
         return
     with Store.temporary() as store:
@@ -142,6 +147,19 @@ def opened(
         if not counts.stored:
             raise InputError(f"{feed.name} has no post to analyse: {counts.sentence()}.")
         yield collection, feed.notes + counts.left_out()
+
+
+def _refuse_unused(collection: "Collection", reading: Reading, engine: Engine | None) -> None:
+    """Options that would change nothing must not seem to have been followed."""
+    if reading != Reading(FileOptions(time_zone=reading.options.time_zone)):
+        raise InputError(
+            f"{collection.name} is a collection: options for reading a file do not apply to it."
+        )
+    if engine and (used := collection.info().engines) not in ([], [engine.name]):
+        raise InputError(
+            f"{collection.name} was analysed by {', '.join(used)}. To use {engine.name}, "
+            "first run `moodline collections reanalyse` with that --engine."
+        )
 
 
 def collection_name(text: str) -> str:

@@ -46,6 +46,7 @@ def _picking(
 
     def pick(collection: "Collection", zone: str | None) -> "Filter":
         from moodline.store.filters import Filter, check_label
+        from moodline.store.marking import AUTHOR, FIELD, PLACE
 
         info = collection.info()
         labels = (*info.labels, NEUTRAL) if info.labels else ()
@@ -55,17 +56,31 @@ def _picking(
         for name, _, value in pairs:
             field = spelled(name, info.fields) or name
             check_label("column", field, tuple(info.fields))
+            value = _value_meant(collection, FIELD + field, value)
             if fields.setdefault(field, value) != value:
                 raise InputError(f"No post has two values in {field!r}. Give --where one.")
         return Filter(
             since=since, until=until, emotion=label, sentiment=sentiment and sentiment.lower(),
-            author=author, place=place, search=search, fields=fields, zone=zone or "UTC",
+            author=author and _value_meant(collection, AUTHOR, author),
+            place=place and _value_meant(collection, PLACE, place),
+            search=search, fields=fields, zone=zone or "UTC",
         )  # fmt: skip
 
     return pick
 
 
 with_filter_options = option_group("picking", _picking)
+
+
+def _value_meant(collection: "Collection", facet: str, typed: str) -> str:
+    """As the posts have it: in their letter case, and "Mumbai" for "Bombay"."""
+    from moodline.sources.places import town_named
+    from moodline.store.marking import PLACE
+
+    values = collection.values(facet)
+    if (found := spelled(typed, values)) is None and facet == PLACE:
+        found = (town := town_named(typed)) and spelled(town[0], values)
+    return found or typed
 
 
 def spelled(typed: str, names: Sequence[str]) -> str | None:

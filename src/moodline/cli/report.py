@@ -41,7 +41,7 @@ def report(
     if is_file := files.is_file(subject):
         refuse_to_overwrite(Path(subject), output)
     loaded = partial(load, engine, weights=weights, lexicon=lexicon or (), translate=translate)
-    opened = files.opened(subject, reading, db, loaded)
+    opened = files.opened(subject, reading, db, loaded, engine != DEFAULT_ENGINE)
     with output_file(output) as file, opened as (collection, notes):
         where = picking(collection, reading.options.time_zone)
         reader = loaded() if is_file else None

@@ -70,7 +70,8 @@ def summarize(
     if files.is_file(subject):
         refuse_to_overwrite(Path(subject), output)
     loaded = partial(load, engine, weights=weights, lexicon=lexicon or (), translate=translate)
-    with files.opened(subject, reading, db, loaded) as (collection, notes):
+    opened = files.opened(subject, reading, db, loaded, engine != DEFAULT_ENGINE)
+    with opened as (collection, notes):
         for note in notes:
             files.tell(note)
         where = picking(collection, reading.options.time_zone)

@@ -1,9 +1,12 @@
 """Excel output. Text is always written as text, so no post becomes a formula or a link."""
 
+from contextlib import suppress
 from datetime import date, datetime
 from math import isfinite
 from tempfile import TemporaryDirectory
+from traceback import walk_tb
 from typing import IO, Any
+from zipfile import ZipFile
 
 from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
@@ -34,7 +37,17 @@ def write_workbook(results: Results, file: IO[bytes]) -> None:
         try:
             workbook.close()
         except FileCreateError as error:
+            _close_archive(error.args[0])
             raise error.args[0] from None
+
+
+def _close_archive(error: OSError) -> None:
+    """XlsxWriter leaves its zip open on a full disk, which prints a traceback when collected."""
+    for frame, _ in walk_tb(error.__traceback__):
+        for value in frame.f_locals.values():
+            if isinstance(value, ZipFile):
+                with suppress(OSError):
+                    value.close()
 
 
 def _check_size(rows: int, columns: int) -> None:

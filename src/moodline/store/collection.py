@@ -20,7 +20,7 @@ from moodline.store.entries import Entry, Verdict, checked, load, storable, verd
 from moodline.store.filters import EVERY_POST, Filter, Order, check_label, check_range
 from moodline.store.marking import AUTHOR, FIELD, PLACE
 from moodline.store.records import CollectionInfo, Correction, Page, StoredPost
-from moodline.store.schema import collections, corrections, cursors, marks, posts
+from moodline.store.schema import collections, corrections, cursors, facet_values, marks, posts
 from moodline.store.selection import Selection
 
 LONGEST_PAGE = 10_000
@@ -62,6 +62,12 @@ class Collection:
                 AUTHOR in names, PLACE in names, whole.fetch(corrected)[0][0],
                 _latest(whole.connection, row.id),
             )  # fmt: skip
+
+    def values(self, facet: str) -> list[str]:
+        """Every author, place or value of a field, in the order first stored."""
+        with self.select() as whole:
+            texts = select(facet_values.c.text).filter_by(facet=whole.facet(facet))
+            return list(whole.connection.scalars(texts.order_by(facet_values.c.id)))
 
     def unseen(self, posts: Sequence[Post]) -> list[Post]:
         """Those that are not held yet, each once: the ones worth analysing."""
