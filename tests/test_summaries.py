@@ -175,6 +175,12 @@ def test_places_and_authors(collection):
             assert people.since == max(post.time for post in posts if post.time) - timedelta(3)
 
 
+def test_a_post_misdated_in_the_future_leaves_the_others_recent(store):
+    times = [datetime(year, 1, 8, tzinfo=UTC) for year in (2019, 2020, 2999)]
+    posts = [Post("x", str(time), HAPPY, "ann", time) for time in times]
+    assert authors(filled(store, posts)).since == datetime(2020, 1, 1, tzinfo=UTC)
+
+
 def test_groups(collection):
     def value(post, where, by):
         time = local(post, where)

@@ -1,17 +1,21 @@
 """Each author's recent mood, against their own usual."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 
-from moodline.store.clock import DAY, moment
+from sqlalchemy import func
+
+from moodline.store.clock import DAY, moment, ticks
 from moodline.store.collection import Collection
 from moodline.store.filters import EVERY_POST, Filter, check_range
 from moodline.store.marking import AUTHOR
 from moodline.store.schema import marks
+from moodline.store.selection import Selection
 from moodline.summaries.ranked import ranked
 from moodline.summaries.tally import Estimate, Tally, by_key, difference
 
 MOST_DAYS = 36_500
+_FAR_AHEAD = 7 * DAY
 
 
 @dataclass(frozen=True)
@@ -45,7 +49,8 @@ def authors(
     check_range("days", days, 0, MOST_DAYS)
     with collection.select(where) as selection:
         chosen, total, _ = ranked(selection, AUTHOR, limit, offset)
-        since = selection.span[1] - round(days * DAY) if selection.span else None
+        newest = _newest(selection)
+        since = None if newest is None else newest - round(days * DAY)
         rows = []
         if since is not None and chosen:
             query = selection.counted(AUTHOR, only=[value.id for value, _ in chosen])
@@ -60,3 +65,14 @@ def authors(
         change = difference(then.valence, now.valence)
         found.append(Author(value.text, now.posts + then.posts, now, then, change))
     return Authors(total, None if since is None else moment(since, selection.zone), found)
+
+
+def _newest(selection: Selection) -> int | None:
+    """One post that is misdated far in the future would otherwise be the only recent one."""
+    if not selection.span:
+        return None
+    (first, last), far = selection.span, ticks(datetime.now(UTC)) + _FAR_AHEAD
+    if first < far <= last:
+        believable = selection.rows(func.max(marks.c.time)).where(marks.c.time < far)
+        return int(selection.fetch(believable)[0][0])
+    return last
