@@ -91,6 +91,10 @@ def routes(server, room):
             yield from ((method.upper(), filled) for method in methods)
 
 
+def test_a_missing_body_is_named(server):
+    assert "has no body" in server.client.post("/v1/rooms").json()["detail"]
+
+
 def test_each_key_opens_only_its_own_routes(server, room):
     def opens(key):
         with server.stranger(key) as client:

@@ -69,6 +69,8 @@ def _described(faults: Sequence[Mapping[str, Any]]) -> str:
         message = fault["msg"].removeprefix("Value error, ").removesuffix(".")
         if isinstance(fault["input"], bytes):
             message = "Send JSON, with the header Content-Type: application/json"
+        elif fault["type"] == "missing" and not where:
+            message = "The request has no body. Send a JSON object, as /docs describes"
         sentences.append(f"{'.'.join(where)}: {message}." if where else f"{message}.")
     return " ".join(sentences)
 
