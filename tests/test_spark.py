@@ -39,13 +39,15 @@ def test_the_command_analyses_a_folder_of_parquet(cluster):
     assert b"moods exists" in run(*arguments).stderr
 
 
-class TestSession:
-    @pytest.fixture(scope="class")
-    def session(self, cluster):
-        builder = pyspark.sql.SparkSession.builder.master(cluster[0])
-        with builder.config("spark.ui.enabled", False).getOrCreate() as session:
-            yield session
+@pytest.fixture(scope="class")
+def session(cluster):
+    builder = pyspark.sql.SparkSession.builder.master(cluster[0])
+    with builder.config("spark.ui.enabled", False).getOrCreate() as session:
+        yield session
 
+
+@pytest.mark.filterwarnings("ignore:PySpark does not yet fully support pandas")
+class TestSession:
     def test_a_user_s_model_reaches_the_workers(self, session):
         model = moodline.train(ROOT / "examples" / "lessons.csv", output="mine", engine="fast")
         frame = session.createDataFrame(enumerate(TEXTS), "Emotion long, text string")
