@@ -196,3 +196,8 @@ def test_errors_name_their_cause_and_write_nothing(content, options, cause):
     done = run("train", "a.csv", "--output", "model", *options)
     assert (done.returncode, cause in done.stderr.decode()) == (1, True)
     assert [path.name for path in Path().iterdir()] == ["a.csv"]
+
+
+def test_a_model_is_not_scored_on_labels_that_it_lacks(trained):
+    with pytest.raises(moodline.InputError, match="not one of the model's labels: bored"):
+        invoke("evaluate", ROOT / "examples" / "labelled.csv", "--engine", trained.folder)

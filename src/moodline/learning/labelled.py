@@ -51,11 +51,11 @@ def labels_in(cell: Any, column: str) -> list[str] | None:
 
 def task_labels(model_labels: Sequence[str]) -> dict[Task, tuple[str, ...]]:
     """The tasks that an engine with these `labels` can be scored on, its likeliest first."""
-    others = {task: TASK_LABELS[task] for task in (Task.SENTIMENT, Task.FINE)}
-    if tuple(model_labels) == EMOTIONS or not model_labels:
-        return TASK_LABELS if model_labels else {Task.SENTIMENT: SENTIMENTS}
-    own = {Task.OWN: (*model_labels, NEUTRAL)}
-    return others | own if set(model_labels) <= set(SENTIMENTS) else own | others
+    if tuple(model_labels) == EMOTIONS:
+        return TASK_LABELS
+    if set(model_labels) <= set(SENTIMENTS):
+        return {Task.SENTIMENT: SENTIMENTS}
+    return {Task.OWN: (*model_labels, NEUTRAL), Task.SENTIMENT: SENTIMENTS}
 
 
 def as_one_of(labels: Sequence[str], written: str) -> str | None:
@@ -99,7 +99,10 @@ def read_labelled(table: Table, text: Wanted, labels: Sequence[str] = ()) -> Lab
     wanted = [*map(LABEL.named, labels)] or [LABEL]
     columns = [one.find(table.columns, table.name) for one in wanted]
     if text_column in columns:
-        raise InputError(f"{table.name} needs a column of labels beside {text_column!r}.")
+        raise InputError(
+            f"{table.name} needs a column of texts and a column of labels beside it. "
+            f"It has only {text_column!r} for both."
+        )
     found = Labelled([], [], {})
     for batch in table.batches:
         rows = zip(batch.numbers, batch.records, table.texts(batch, text_column), strict=True)
