@@ -10,10 +10,13 @@ from moodline.engines import heads, hybrid
 from moodline.engines.engine import Options
 from moodline.engines.model_folder import SHIPPED_WEIGHTS, new_folder
 from moodline.engines.rules import WEIGHTS, RulesEngine
+from moodline.engines.rules_hits import OPPOSITES
 from moodline.engines.rules_surety import factors, fit_surety
 from moodline.engines.scoring import leading_emotion
+from moodline.engines.stems import stems_of
 from moodline.engines.svm import SvmEngine
 from moodline.labels import EMOTIONS, NEUTRAL, SENTIMENTS
+from moodline.language.seeds import SEED_WORDS
 from moodline.learning import classic, metrics
 from recipes import self_labelled
 from recipes.examples import Example, as_written
@@ -43,13 +46,27 @@ def sentiment_pairs(data: TrainingData) -> list[Pair]:
     return [(as_written(example.text, chance), *sentiment_of(example)) for example in allowed]
 
 
+def misleading_terms(label: str) -> set[str]:
+    """Posts that are only "not afraid" get no label, so the rest would teach that it is fear."""
+    emotions = {label, *EMOTIONS - OPPOSITES.keys()}
+    seeds = (word for emotion in emotions for word in SEED_WORDS[emotion])
+    return {term for word in seeds for term in stems_of(f"not {word}")}
+
+
 def build(
     kind: str, pairs: list[Pair], dev: list[Example], truth_of: Callable[[Example], list[str]]
 ) -> None:
     terms_of = classic.engine_type(kind).terms_of
     truths = [[label] for _, label in pairs]
     classes = classic.classes_in(truths)
-    learned = classic.learn(kind, terms_of([text for text, _ in pairs]), truths, classes)
+    terms = terms_of([text for text, _ in pairs])
+    if kind != "forest":
+        barred = {label: misleading_terms(label) for label in classes}
+        terms = [
+            {term: span for term, span in own.items() if term not in barred[label]}
+            for own, [label] in zip(terms, truths, strict=True)
+        ]
+    learned = classic.learn(kind, terms, truths, classes)
     logits = learned.logits(terms_of([example.text for example in dev]))
     calibration = classic.calibrate(classes, logits, list(map(truth_of, dev)))
     with new_folder(SHIPPED_WEIGHTS / kind) as folder:

@@ -132,6 +132,8 @@ def test_damaged_or_pickled_arrays_are_refused(kind, name, damage):
         ("I was shocked by the result", "surprise", "shocked"),
         ("That soup is disgusting", "disgust", "disgusting"),
         ("The bus leaves at noon", "neutral", None),
+        ("I am not afraid", "neutral", None),
+        ("I am not surprised", "neutral", None),
     ],
 )
 def test_shipped_emotions_and_their_evidence(kind, text, emotion, word):
