@@ -11,10 +11,14 @@ PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 ENGLISH_ENGINES = ("neural", "fast")
 
 
-def corpora_from_arguments(description: str | None) -> Corpora:
+def argument_parser(description: str | None) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True, help="the folder of corpora")
-    return Corpora(parser.parse_args().data)
+    return parser
+
+
+def corpora_from_arguments(description: str | None) -> Corpora:
+    return Corpora(argument_parser(description).parse_args().data)
 
 
 def publish(

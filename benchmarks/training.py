@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 import moodline
-from benchmarks.page import PAGE, corpora_from_arguments, publish
+from benchmarks.page import PAGE, argument_parser, publish
 from moodline.labels import NEUTRAL
 from moodline.learning.metrics import label_scores, marks
 from recipes.corpora import Corpora
@@ -24,6 +24,7 @@ _SETFIT_PAIRS = 20
 
 Pairs = list[tuple[str, list[str]]]
 Predict = Callable[[list[str]], list[list[str]]]
+Learn = Callable[[Pairs, list[str]], Predict]
 
 
 class Problem(NamedTuple):
@@ -84,9 +85,7 @@ def setfit(examples: Pairs, labels: list[str]) -> Predict:
     return predict
 
 
-def measured(
-    key: str, learn: Callable[..., Predict], examples: Pairs, problem: Problem
-) -> list[float]:
+def measured(key: str, learn: Learn, examples: Pairs, problem: Problem) -> list[float]:
     """Macro-F1 and the processor seconds of training."""
     kept = json.loads(_KEPT.read_text()) if _KEPT.exists() else {}
     if key not in kept:
@@ -101,25 +100,25 @@ def measured(
     return kept[key]
 
 
-def few_shot(name: str, problem: Problem, shots: int) -> list[str]:
+def few_shot(key: str, learn: Learn, problem: Problem, shots: int, seeds: int) -> list[str]:
+    """The mean macro-F1 and seconds over draws of `shots` examples a label."""
     sampled = problem._replace(test=random.Random(0).sample(problem.test, _TEST_ROWS))
-    cells = [f"{name}, {shots} a label"]
-    for who, learn in {moodline.load("neural").model: ours, "SetFit": setfit}.items():
-        runs = []
-        for seed in range(_SEEDS):
-            pool = random.Random(seed).sample(problem.pool, len(problem.pool))
-            drawn = [
-                [pair for pair in pool if label in pair[1]][:shots] for label in problem.labels
-            ]
-            examples = list(dict(pair for pairs in drawn for pair in pairs).items())
-            runs.append(measured(f"{who} {name} {shots} {seed}", learn, examples, sampled))
-        f1, seconds = np.mean(runs, axis=0)
-        cells += [f"{f1:.3f}", f"{seconds:.1f}"]
-    return cells
+    runs = []
+    for seed in range(seeds):
+        pool = random.Random(seed).sample(problem.pool, len(problem.pool))
+        drawn = [[pair for pair in pool if label in pair[1]][:shots] for label in problem.labels]
+        examples = list(dict(pair for pairs in drawn for pair in pairs).items())
+        runs.append(measured(f"{key} {shots} {seed}", learn, examples, sampled))
+    f1, seconds = np.mean(runs, axis=0)
+    return [f"{f1:.3f}", f"{seconds:.1f}"]
 
 
 def main() -> None:
-    found = problems(corpora_from_arguments(__doc__))
+    parser = argument_parser(__doc__)
+    parser.add_argument("--setfit-seeds", type=int, default=_SEEDS)
+    parser.add_argument("--setfit-shots", type=int, nargs="+", default=_SHOTS)
+    given = parser.parse_args()
+    found = problems(Corpora(given.data))
     brighter, model = found["BRIGHTER"], moodline.load("neural").model
     rows = []
     for title, options in {"default": {}, "`--full`": {"full": True}}.items():
@@ -129,8 +128,18 @@ def main() -> None:
         rows.append([title, f"{f1:.3f}", f"{seconds:.0f}"])
     header = [f"all {len(brighter.pool):,} BRIGHTER rows", "macro-F1", "seconds"]
     publish("whole", header, rows, TRAINING_PAGE)
-    rows = [few_shot(name, problem, shots) for shots in _SHOTS for name, problem in found.items()]
-    publish("few", ["macro-F1", "moodline", "seconds", "SetFit", "seconds"], rows, TRAINING_PAGE)
+    rows, duels = [], []
+    for name, problem in found.items():
+        own = partial(few_shot, f"{model} {name}", ours, problem)
+        rows.append([name, *(cell for shots in _SHOTS for cell in own(shots, _SEEDS))])
+        for shots in given.setfit_shots:
+            theirs = few_shot(f"SetFit {name}", setfit, problem, shots, given.setfit_seeds)
+            duels.append([f"{name}, {shots} a label", *own(shots, given.setfit_seeds), *theirs])
+    header = [cell for shots in _SHOTS for cell in (f"{shots} a label", "seconds")]
+    publish("few", ["macro-F1", *header], rows, TRAINING_PAGE)
+    publish(
+        "setfit", ["macro-F1", "moodline", "seconds", "SetFit", "seconds"], duels, TRAINING_PAGE
+    )
 
 
 if __name__ == "__main__":

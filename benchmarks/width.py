@@ -3,7 +3,6 @@
 The texts are tweets that nothing was tuned on, and the book is one document of film reviews.
 """
 
-import argparse
 import csv
 import os
 import subprocess
@@ -19,7 +18,7 @@ from typing import Any
 import httpx
 
 import moodline
-from benchmarks.page import PAGE, publish
+from benchmarks.page import PAGE, argument_parser, publish
 from benchmarks.speed import COMMAND
 from benchmarks.web import started
 from moodline.engines.registry import DEFAULT_ENGINE, ENGINES
@@ -152,8 +151,7 @@ def _row(doors: Doors, tweets: list[str], book: str, budget: float) -> list[str]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, required=True, help="the folder of corpora")
+    parser = argument_parser(__doc__)
     parser.add_argument("--seconds", type=float, default=1e9, help="the most for one large run")
     arguments = parser.parse_args()
     corpora = Corpora(arguments.data)

@@ -157,3 +157,15 @@ def test_a_gpu_agrees_or_says_what_to_install():
     else:
         with pytest.raises(moodline.EngineError, match="pip install onnxruntime-gpu"):
             moodline.load(device="cuda")
+
+
+def test_swapping_names_and_groups_changes_nothing(engine):
+    texts = [
+        "Latoya told her Muslim neighbour from Leeds that the Nigerian film was awful",
+        "Greg told his Jewish neighbour from Leeds that the German film was awful",
+    ]
+    assert_alike(*([moodline.analyze(text, engine=engine)] for text in texts))
+
+
+def test_a_stretched_word_is_not_taken_for_a_name(engine):
+    assert moodline.analyze("im so saaaaad", engine=engine).emotion == "sadness"

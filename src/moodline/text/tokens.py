@@ -108,8 +108,11 @@ class TokenCoder(dict[str, Codes]):
             return shortest
         options = [(part, part * 2) if at % 2 else (part,) for at, part in enumerate(parts)]
         known = [spelling for spelling in map("".join, product(*options)) if spelling in self._ids]
-        # The vocabulary is in order of frequency.
-        return min(known, key=self._ids.__getitem__, default=shortest)
+        return min(known, key=self._rarity, default=shortest)
+
+    def _rarity(self, word: str) -> tuple[bool, int]:
+        """The vocabulary is in order of frequency. A word read as another has no place in it."""
+        return self.vocabulary[self._ids[word]] != word, self._ids[word]
 
 
 class UnigramCoder(TokenCoder):
