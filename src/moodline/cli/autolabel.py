@@ -79,7 +79,7 @@ def autolabel(
                 reasons = _listed(labeller.left_out) or "it has none"
                 raise InputError(f"No post of {posts.name} could be labelled: {reasons}.")
 
-        types = {name: {str} for name in _COLUMNS}
+        types: dict[str, set[type]] = {name: {str} for name in _COLUMNS}
         table = Table(posts.name, list(_COLUMNS), iter(()), None, posts.row_word, types)
         written = stack.enter_context(output_file(output)) if output else sys.stdout.buffer
         write_results(Results(table, labeller.label([])[1], labelled()), written, output_format)

@@ -21,7 +21,7 @@ def class_columns(
     present: NDArray[np.bool_],
 ) -> dict[str, Column]:
     """Both arrays are texts × classes. `labels` are the classes that `emotion` can be."""
-    columns = {}
+    columns: dict[str, Column] = {}
     if labels:
         own = list(map(classes.index, labels))
         columns |= emotion_columns(labels, probabilities[:, own].round(4), present[:, own])

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple
-from zipfile import BadZipFile
+from zipfile import BadZipFile, ZipFile
 
 import msgspec
 import numpy as np
@@ -70,7 +70,7 @@ class Calibration(msgspec.Struct):
 
     def probabilities(self, logits: Numbers) -> Numbers:
         odds = np.exp(self.sharpness * (logits - logits.max(axis=1, keepdims=True)))
-        return np.divide(odds, odds.sum(axis=1, keepdims=True))
+        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
 
     def chosen(self, probabilities: Numbers) -> Places:
         """Each text's class, or `NO_EMOTION` where none is likely enough."""
@@ -177,7 +177,7 @@ def _weighty(text: str, label: str, words: dict[Span, dict[str, float]]) -> list
 
 def _read_arrays(path: Path) -> Arrays:
     with path.open("rb") as file, np.lib.npyio.NpzFile(file, allow_pickle=False) as stored:
-        if sum(member.file_size for member in stored.zip.infolist()) > LARGEST_ARRAYS:
+        if sum(member.file_size for member in ZipFile(file).infolist()) > LARGEST_ARRAYS:
             raise ValueError(f"the limit on its arrays is {LARGEST_ARRAYS:,} bytes")
         arrays = {name: np.asarray(stored[name]) for name in stored}
     if not all(np.isfinite(array).all() for array in arrays.values()):

@@ -87,7 +87,7 @@ class HubEngine(Engine):
         owners, lengths = encoded["overflow_to_sample_mapping"], list(map(len, windows))
         sums = np.zeros((len(texts), chances.shape[1]))
         np.add.at(sums, owners, chances * np.c_[lengths])
-        return sums / np.c_[np.bincount(owners, lengths)]
+        return np.asarray(sums / np.c_[np.bincount(owners, lengths)])
 
     @torch.inference_mode()
     def _logits(self, windows: list[list[int]]) -> Numbers:
@@ -108,4 +108,4 @@ class HubEngine(Engine):
 
 
 def _likeliest(probabilities: Numbers) -> NDArray[np.bool_]:
-    return np.eye(probabilities.shape[1], dtype=bool)[probabilities.argmax(axis=1)]
+    return np.asarray(np.eye(probabilities.shape[1], dtype=bool)[probabilities.argmax(axis=1)])

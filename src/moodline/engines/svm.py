@@ -19,12 +19,12 @@ class Margins(Classifier):
     def logits(self, presence: Presence) -> Numbers:
         parts = self._weights[presence.columns].T * unit_length(presence)
         sums = [np.bincount(presence.rows, part, presence.length) for part in parts]
-        return np.add(np.column_stack(sums), self._bias)
+        return np.asarray(np.column_stack(sums) + self._bias)
 
     def pulls(self, presence: Presence, chosen: Places) -> Numbers:
         weights = self._weights[presence.columns]
         own = weights[np.arange(len(weights)), chosen[presence.rows]]
-        return np.multiply(own - weights.mean(axis=1), unit_length(presence))
+        return np.asarray((own - weights.mean(axis=1)) * unit_length(presence))
 
 
 def unit_length(presence: Presence) -> Numbers:

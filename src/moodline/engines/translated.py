@@ -69,7 +69,7 @@ class TranslatedEngine(Engine):
         for row, (text, language) in enumerate(zip(request.texts, request.languages, strict=True)):
             if language not in self._inner.languages:
                 by_language[language][row] = list(_SENTENCE.finditer(text))
-        translations = {}
+        translations: dict[int, Translation] = {}
         for language, texts in by_language.items():
             distinct = dict.fromkeys(one[0] for sentences in texts.values() for one in sentences)
             worded = list(filter(_LETTER.search, distinct))

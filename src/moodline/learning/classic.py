@@ -129,7 +129,7 @@ def cross_validated(
     fold_of = np.array([dealt[key] for key in keys])
     logits = np.empty((len(texts), len(classes)))
     for fold in np.unique(fold_of):
-        seen, unseen = np.flatnonzero(fold_of != fold), np.flatnonzero(fold_of == fold)
+        seen, unseen = (np.flatnonzero(own).tolist() for own in (fold_of != fold, fold_of == fold))
         model = learn(kind, [texts[at] for at in seen], [truths[at] for at in seen], classes, seed)
         logits[unseen] = model.logits([texts[at] for at in unseen])
     return logits
