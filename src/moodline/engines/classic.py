@@ -3,7 +3,8 @@
 import zlib
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
+from itertools import chain, repeat
 from pathlib import Path
 from typing import Annotated, Any, ClassVar, NamedTuple
 from zipfile import BadZipFile, ZipFile
@@ -39,10 +40,10 @@ class Presence(NamedTuple):
     length: int
 
     @classmethod
-    def of(cls, texts: Sequence[Iterable[str]], columns: Mapping[str, int]) -> "Presence":
-        known = [[columns[term] for term in terms if term in columns] for terms in texts]
-        rows = np.arange(len(texts)).repeat(np.fromiter(map(len, known), np.intp))
-        return cls(rows, np.array([at for own in known for at in own], np.intp), len(texts))
+    def of(cls, texts: Sequence[Terms], columns: Mapping[str, int]) -> "Presence":
+        rows = np.arange(len(texts)).repeat(np.fromiter(map(len, texts), np.intp))
+        found = np.fromiter(map(columns.get, chain.from_iterable(texts), repeat(-1)), np.intp)
+        return cls(rows[found >= 0], found[found >= 0], len(texts))
 
 
 class Classifier(ABC):

@@ -7,7 +7,7 @@ from functools import lru_cache
 from Stemmer import Stemmer
 
 from moodline.analysis import Span
-from moodline.text.normalise import Style, pieces
+from moodline.text.normalise import SIMPLE, Piece, Style, pieces
 
 Terms = dict[str, Span | None]
 """A text's terms, each with the place where it first stands, if it has one."""
@@ -85,7 +85,7 @@ def stems_of(text: str) -> Terms:
 
 def _pieces(chunk: str) -> list[_Piece]:
     found, before = [], ""
-    for word, style, start, end in pieces(chunk):
+    for word, style, start, end in _normalised(chunk):
         if style is Style.STRETCHED and len(word) <= _LONGEST_WORD:
             word = _INNER_RUN.sub(r"\1\1", _FINAL_RUN.sub(r"\1", word))
         if role := _ROLES.get("n't" if (before, word) == ("'", "t") else word):
@@ -98,6 +98,17 @@ def _pieces(chunk: str) -> list[_Piece]:
             found.append((_EMOJI, word, "", start, end))
         before = word
     return found
+
+
+def _normalised(chunk: str) -> list[Piece]:
+    """`pieces`, which most chunks are too simple to need."""
+    if (simple := SIMPLE(chunk)) is None or len(simple["marks"] or "") > 1:
+        return pieces(chunk)
+    word, mark = simple.group("word", "marks")
+    if word is None:
+        return []
+    alone = (word.lower(), Style.PLAIN, 0, len(word))
+    return [alone, (mark, Style.PLAIN, len(word), len(chunk))] if mark else [alone]
 
 
 _cached_pieces = lru_cache(maxsize=100_000)(_pieces)
