@@ -10,9 +10,9 @@ import moodline
 from benchmarks import peers
 from benchmarks.page import PAGE, corpora_from_arguments, publish
 from moodline.engines.engine import Engine, Options
-from moodline.engines.forest import ForestEngine, is_polarity
-from moodline.engines.stems import Terms
-from moodline.engines.valence import ValenceEngine
+from moodline.engines.papers.forest import ForestEngine, is_polarity
+from moodline.engines.papers.stems import Terms
+from moodline.engines.papers.valence import ValenceEngine
 from moodline.labels import NEUTRAL
 from moodline.learning.classic import classes_in, cross_validated, learn
 from moodline.learning.evaluation import Answer, Evaluation, answers_of, score

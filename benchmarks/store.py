@@ -20,7 +20,7 @@ from benchmarks.speed import distinct_tweets
 from moodline.analyses import Analyses
 from moodline.engines.engine import BATCH_TEXTS
 from moodline.post import Post
-from moodline.sources.cities import INDIAN_CITIES
+from moodline.sources.posts.cities import INDIAN_CITIES
 from moodline.store import Collection, Filter, Order, Store
 from moodline.summaries.authors import authors
 from moodline.summaries.groups import compare, groups

@@ -6,15 +6,16 @@ from collections.abc import Callable
 import msgspec
 import numpy as np
 
-from moodline.engines import heads, hybrid
+from moodline.engines import heads
 from moodline.engines.engine import Options
 from moodline.engines.model_folder import SHIPPED_WEIGHTS, new_folder
-from moodline.engines.rules import WEIGHTS, RulesEngine
-from moodline.engines.rules_hits import OPPOSITES
-from moodline.engines.rules_surety import factors, fit_surety
+from moodline.engines.papers import hybrid
+from moodline.engines.papers.rules import WEIGHTS, RulesEngine
+from moodline.engines.papers.rules_hits import OPPOSITES
+from moodline.engines.papers.rules_surety import factors, fit_surety
+from moodline.engines.papers.stems import stems_of
+from moodline.engines.papers.svm import SvmEngine
 from moodline.engines.scoring import leading_emotion
-from moodline.engines.stems import stems_of
-from moodline.engines.svm import SvmEngine
 from moodline.labels import EMOTIONS, NEUTRAL, SENTIMENTS
 from moodline.language.seeds import SEED_WORDS
 from moodline.learning import classic, metrics

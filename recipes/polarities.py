@@ -8,8 +8,8 @@ from scipy import optimize, sparse
 
 import moodline
 from moodline.engines import heads
+from moodline.engines.papers.valence_shifters import shift
 from moodline.engines.scoring import Numbers, sigmoid
-from moodline.engines.valence_shifters import shift
 from moodline.language.cues import cues_in
 from moodline.language.entries import TOP_POLARITY, Entry
 from moodline.language.lexicon import FOLDER, SHIPPED, Lexicon

@@ -9,12 +9,12 @@ from scipy import optimize
 
 from moodline.engines import heads
 from moodline.engines.engine import Options
-from moodline.engines.keywords import KeywordsEngine
-from moodline.engines.rules import WEIGHTS, RulesEngine
-from moodline.engines.rules_fitted import FITTED_FILE
-from moodline.engines.rules_hits import points_of
-from moodline.engines.rules_surety import factors, fit_surety
-from moodline.engines.valence import ValenceEngine, sentiment_chances
+from moodline.engines.papers.keywords import KeywordsEngine
+from moodline.engines.papers.rules import WEIGHTS, RulesEngine
+from moodline.engines.papers.rules_fitted import FITTED_FILE
+from moodline.engines.papers.rules_hits import points_of
+from moodline.engines.papers.rules_surety import factors, fit_surety
+from moodline.engines.papers.valence import ValenceEngine, sentiment_chances
 from recipes.corpora import Corpora
 from recipes.examples import Example
 from recipes.training_data import TrainingData

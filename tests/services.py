@@ -17,7 +17,7 @@ from websockets.sync.server import serve
 
 import moodline
 from moodline.collecting.pipeline import collect
-from moodline.sources import services
+from moodline.sources.networks import services
 from moodline.store import Store
 
 TOKEN = "s3cret-t0ken"

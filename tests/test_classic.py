@@ -12,10 +12,10 @@ from hypothesis import strategies as st
 from sklearn.ensemble import RandomForestClassifier
 
 import moodline
-from moodline.engines import tree
-from moodline.engines.classic import ARRAYS_FILE, Presence
 from moodline.engines.model_folder import SHIPPED_WEIGHTS
-from moodline.engines.stems import stems_of
+from moodline.engines.papers import tree
+from moodline.engines.papers.classic import ARRAYS_FILE, Presence
+from moodline.engines.papers.stems import stems_of
 from moodline.errors import EngineError, InputError
 from moodline.learning.classic import KINDS, fit_classic
 from moodline.learning.classic_learners import tree_arrays

@@ -19,7 +19,7 @@ from services import (  # noqa: F401
 )
 
 from moodline.errors import ServiceError
-from moodline.sources.networks import network_feed
+from moodline.sources.networks.choice import network_feed
 
 pytestmark = pytest.mark.usefixtures("offline")
 

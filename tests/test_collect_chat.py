@@ -22,7 +22,7 @@ from services import (  # noqa: F401
 )
 
 from moodline.errors import InputError, ServiceError
-from moodline.sources.networks import network_feed
+from moodline.sources.networks.choice import network_feed
 from moodline.store import Store
 
 pytestmark = pytest.mark.usefixtures("offline")

@@ -24,9 +24,9 @@ from services import (
 from moodline.cli.collect_files import Reading, opened
 from moodline.errors import InputError, StoreError
 from moodline.post import Post
-from moodline.sources import x_files
 from moodline.sources.feed import Deleted, Edited, given_posts
-from moodline.sources.post_files import FileOptions, file_feed
+from moodline.sources.posts import x_files
+from moodline.sources.posts.files import FileOptions, file_feed
 from moodline.sources.source import Source
 
 TEN = datetime(2026, 1, 25, 10, tzinfo=UTC)

@@ -17,8 +17,8 @@ from services import (  # noqa: F401
 )
 
 from moodline.errors import InputError, ServiceError
-from moodline.sources.mastodon import plain_text
-from moodline.sources.networks import network_feed
+from moodline.sources.networks.choice import network_feed
+from moodline.sources.networks.mastodon import plain_text
 
 pytestmark = pytest.mark.usefixtures("offline")
 

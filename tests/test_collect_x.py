@@ -9,8 +9,8 @@ from conftest import invoke, run
 from services import HANG_UP, TOKEN, X, collection, gather, gathering, held, offline, tweet, until  # noqa: F401
 
 from moodline.errors import InputError, ServiceError
-from moodline.sources.cities import INDIAN_CITIES
-from moodline.sources.networks import network_feed
+from moodline.sources.networks.choice import network_feed
+from moodline.sources.posts.cities import INDIAN_CITIES
 
 pytestmark = pytest.mark.usefixtures("offline")
 

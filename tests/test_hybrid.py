@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 
 import moodline
-from moodline.engines.classic import Votes
-from moodline.engines.hybrid import tally
-from moodline.engines.rules_hits import Hit
+from moodline.engines.papers.classic import Votes
+from moodline.engines.papers.hybrid import tally
+from moodline.engines.papers.rules_hits import Hit
 from moodline.labels import EMOTIONS
 
 

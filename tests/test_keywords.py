@@ -45,5 +45,5 @@ def test_evidence_names_the_rules_that_fired():
 def test_it_needs_no_parser():
     code = "import sys, moodline; moodline.analyze('sad', engine='keywords'); print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "moodline.engines.keywords" in modules
+    assert "moodline.engines.papers.keywords" in modules
     assert "spacy" not in modules

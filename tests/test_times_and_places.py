@@ -6,8 +6,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from moodline.sources.cities import INDIAN_CITIES
-from moodline.sources.places import degrees, locate, town_named
+from moodline.sources.posts.cities import INDIAN_CITIES
+from moodline.sources.posts.places import degrees, locate, town_named
 from moodline.sources.times import UnknownZoneError, readings
 
 AFTERNOON = """

@@ -13,10 +13,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import moodline
-from moodline.engines import translated_server
 from moodline.engines.engine import Request
-from moodline.engines.translated import LONGEST_SENTENCE
-from moodline.engines.translated_apertium import Apertium
+from moodline.engines.translation import server as translated_server
+from moodline.engines.translation.apertium import Apertium
+from moodline.engines.translation.engine import LONGEST_SENTENCE
 from moodline.errors import EngineError, ServiceError
 
 needs_apertium = pytest.mark.skipif(not shutil.which("apertium"), reason="needs apertium")

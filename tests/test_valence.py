@@ -2,8 +2,8 @@ import pytest
 
 import moodline
 from moodline.engines.engine import Options
-from moodline.engines.valence import ValenceEngine
-from moodline.engines.valence_shifters import SHIFTERS
+from moodline.engines.papers.valence import ValenceEngine
+from moodline.engines.papers.valence_shifters import SHIFTERS
 
 FIRING = {
     "intensifier": "The room was very good",

@@ -8,7 +8,7 @@ from serving import ok
 
 import moodline
 from moodline.collecting.pipeline import collect
-from moodline.sources.post_files import file_feed
+from moodline.sources.posts.files import file_feed
 from moodline.sources.source import Source
 from moodline.store import Store
 

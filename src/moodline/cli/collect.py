@@ -19,7 +19,7 @@ from moodline.engines.registry import DEFAULT_ENGINE, load
 from moodline.errors import EngineError
 from moodline.extras import needs_extra
 from moodline.sources.feed import Feed
-from moodline.sources.networks import network_feed
+from moodline.sources.networks.choice import network_feed
 
 collect = typer.Typer(
     help="Analyse posts from a network, a chat or a file, and keep them in a collection.",
@@ -150,7 +150,7 @@ def file(
 def stdin(target: _Target, encoding: common.Encoding = None) -> None:
     """Lines of standard input, each stored as it comes."""
     with needs_extra("store", "moodline collect"):
-        from moodline.sources.post_files import lines_feed
+        from moodline.sources.posts.files import lines_feed
 
     # Python cannot exit while a thread waits on sys.stdin's own buffer.
     stream = io.BufferedReader(io.FileIO(sys.stdin.fileno(), closefd=False))
@@ -228,7 +228,7 @@ def x(
     own = None
     if city_table:
         with needs_extra("collect", "Collecting from x"):
-            from moodline.sources.cities import read_cities
+            from moodline.sources.posts.cities import read_cities
 
         with common.source_of(city_table, None) as source:
             own = read_cities(source)

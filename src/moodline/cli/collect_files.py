@@ -15,7 +15,7 @@ from moodline.engines.engine import Engine
 from moodline.errors import InputError, NotFoundError, StoreError
 from moodline.extras import needs_extra
 from moodline.sources.feed import Feed
-from moodline.sources.post_columns import DateOrder, FileOptions
+from moodline.sources.posts.columns import DateOrder, FileOptions
 
 if TYPE_CHECKING:
     from moodline.store import Collection
@@ -103,7 +103,7 @@ def is_file(subject: str) -> bool:
 @contextmanager
 def feed_of(path: Path, reading: Reading) -> Iterator[Feed]:
     with needs_extra("store", "Reading posts"):
-        from moodline.sources.post_files import file_feed
+        from moodline.sources.posts.files import file_feed
 
     with common.source_of(path, reading.encoding) as source:
         yield file_feed(source, reading.options)

@@ -74,7 +74,7 @@ with_filter_options = option_group("picking", _picking)
 
 def _value_meant(collection: "Collection", facet: str, typed: str) -> str:
     """As the posts have it: in their letter case, and "Mumbai" for "Bombay"."""
-    from moodline.sources.places import town_named
+    from moodline.sources.posts.places import town_named
     from moodline.store.marking import PLACE
 
     values = collection.values(facet)

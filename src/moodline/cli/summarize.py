@@ -20,7 +20,7 @@ from moodline.errors import InputError
 from moodline.extras import needs_extra
 from moodline.opinions.ranking import Ranked, Ranking
 from moodline.sinks.files import OutputFormat, output_file
-from moodline.sources.post_columns import FileOptions, candidates
+from moodline.sources.posts.columns import FileOptions, candidates
 from moodline.text.language import ENGLISH
 
 if TYPE_CHECKING:

@@ -14,8 +14,8 @@ from moodline.collecting.pipeline import collect
 from moodline.engines.engine import Engine
 from moodline.labels import EMOTIONS, NEUTRAL
 from moodline.post import Post
-from moodline.sources.cities import INDIAN_CITIES, City
 from moodline.sources.feed import given_posts
+from moodline.sources.posts.cities import INDIAN_CITIES, City
 from moodline.store import Store
 
 Mood = dict[str, float]

@@ -42,20 +42,20 @@ ENGINES = {
 # These are made from the options alone. The others are folders of `SHIPPED_WEIGHTS`.
 _WITHOUT_FOLDER = {
     "auto": Maker("auto:AutoEngine"),
-    "rules": Maker("rules:RulesEngine", "rules"),
-    "hybrid": Maker("hybrid:HybridEngine", "rules"),
-    "keywords": Maker("keywords:KeywordsEngine", "rules"),
-    "valence": Maker("valence:ValenceEngine", "rules"),
+    "rules": Maker("papers.rules:RulesEngine", "rules"),
+    "hybrid": Maker("papers.hybrid:HybridEngine", "rules"),
+    "keywords": Maker("papers.keywords:KeywordsEngine", "rules"),
+    "valence": Maker("papers.valence:ValenceEngine", "rules"),
 }
 _FOLDER_KINDS = {
     "network": Maker("learned:LearnedEngine"),
     "adapted": Maker("adapted:AdaptedEngine"),
-    "svm": Maker("svm:SvmEngine", "rules"),
-    "tree": Maker("tree:TreeEngine", "rules"),
-    "forest": Maker("forest:ForestEngine", "rules"),
+    "svm": Maker("papers.svm:SvmEngine", "rules"),
+    "tree": Maker("papers.tree:TreeEngine", "rules"),
+    "forest": Maker("papers.forest:ForestEngine", "rules"),
 }
 _HUB = Maker("hub:HubEngine", "train")
-_TRANSLATED = Maker("translated:TranslatedEngine")
+_TRANSLATED = Maker("translation.engine:TranslatedEngine")
 _WITH_WEIGHTS = ("rules", "hybrid")
 
 

@@ -11,7 +11,8 @@ import numpy as np
 from scipy.optimize import minimize_scalar
 from sklearn.linear_model import LogisticRegression
 
-from moodline.engines.classic import (
+from moodline.engines.model_folder import FORMAT, SETTINGS_FILE, version_of
+from moodline.engines.papers.classic import (
     ARRAYS_FILE,
     Arrays,
     Calibration,
@@ -20,9 +21,8 @@ from moodline.engines.classic import (
     Presence,
     Settings,
 )
-from moodline.engines.model_folder import FORMAT, SETTINGS_FILE, version_of
+from moodline.engines.papers.stems import Terms
 from moodline.engines.scoring import Numbers, surety_features
-from moodline.engines.stems import Terms
 from moodline.errors import InputError
 from moodline.labels import EMOTIONS, NEUTRAL
 from moodline.learning import metrics

@@ -9,9 +9,9 @@ from sklearn.ensemble import RandomForestClassifier
 from sklearn.svm import LinearSVC
 from sklearn.tree import DecisionTreeClassifier
 
-from moodline.engines.classic import Arrays, Places, Presence
-from moodline.engines.svm import unit_length
-from moodline.engines.tree import LEAF
+from moodline.engines.papers.classic import Arrays, Places, Presence
+from moodline.engines.papers.svm import unit_length
+from moodline.engines.papers.tree import LEAF
 
 Fitted = tuple[Places, Arrays]
 """The columns of the terms that a model uses, and its arrays over those alone."""

@@ -17,7 +17,7 @@ from moodline.errors import InputError
 from moodline.report import views
 from moodline.report.page import report_html
 from moodline.sinks.files import output_file
-from moodline.sources.post_columns import FileOptions
+from moodline.sources.posts.columns import FileOptions
 from moodline.sources.source import Source
 from moodline.store import Collection, Filter, Store
 from moodline.summaries.changes import Change
@@ -165,7 +165,7 @@ def _analysed(
 ) -> tuple[Collection, str, list[str]]:
     """A table goes through a file, so that its columns are found and read just as a file's are."""
     from moodline.collecting.pipeline import collect
-    from moodline.sources.post_files import file_feed
+    from moodline.sources.posts.files import file_feed
 
     with TemporaryDirectory() as scratch:
         if isinstance(posts, str | PathLike):

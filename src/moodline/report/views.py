@@ -9,8 +9,8 @@ from moodline.charts import documents, maps, shares, times
 from moodline.charts.style import Spec
 from moodline.engines.engine import Engine
 from moodline.report import buckets
-from moodline.sources.cities import INDIAN_CITIES, City
-from moodline.sources.places import degrees
+from moodline.sources.posts.cities import INDIAN_CITIES, City
+from moodline.sources.posts.places import degrees
 from moodline.store import Collection, Filter
 from moodline.summaries import groups as grouping
 from moodline.summaries import places as placing

@@ -8,7 +8,7 @@ from typing import IO, Any
 from moodline.analyses import Analyses, Grid
 from moodline.emotionml.writer import Origin, Writer
 from moodline.sinks.results import Results, as_text
-from moodline.sources.post_columns import candidates, is_missing
+from moodline.sources.posts.columns import candidates, is_missing
 from moodline.sources.table import Record
 from moodline.sources.times import UnknownZoneError, readings
 

@@ -11,12 +11,12 @@ from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
 from moodline.errors import InputError
-from moodline.sources import networks
-from moodline.sources.cities import INDIAN_CITIES
 from moodline.sources.feed import Feed
 from moodline.sources.files import InputFormat
-from moodline.sources.post_columns import DateOrder
-from moodline.sources.post_files import FileOptions, file_feed
+from moodline.sources.networks import choice as networks
+from moodline.sources.posts.cities import INDIAN_CITIES
+from moodline.sources.posts.columns import DateOrder
+from moodline.sources.posts.files import FileOptions, file_feed
 from moodline.sources.source import Source
 from moodline.web import limits
 from moodline.web.bodies import Body, Reply

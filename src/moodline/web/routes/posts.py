@@ -18,7 +18,7 @@ from moodline.engines.engine import Engine
 from moodline.errors import InputError, StoreError
 from moodline.post import Post
 from moodline.sources.feed import given_posts
-from moodline.sources.places import town_named
+from moodline.sources.posts.places import town_named
 from moodline.store import Collection, Order, Page, StoredPost
 from moodline.web import events, limits
 from moodline.web.bodies import Body, Reply

@@ -16,7 +16,7 @@ from starlette.exceptions import HTTPException
 from moodline.emotionml.reader import read_emotions
 from moodline.emotionml.vocabularies import MEDIA_TYPE
 from moodline.post import Post
-from moodline.sources import networks
+from moodline.sources.networks import choice as networks
 from moodline.web import events, limits
 from moodline.web.bodies import Body, Refusal, Reply, raw_body
 from moodline.web.jobs import Job

@@ -11,10 +11,10 @@ from moodline.errors import InputError, ServiceError
 from moodline.extras import needs_extra
 from moodline.post import Post
 from moodline.sources.feed import Edited, Feed, Item, Run
-from moodline.sources.services import StoppedError, without_secrets
+from moodline.sources.networks.services import StoppedError, without_secrets
 
 if TYPE_CHECKING:
-    from moodline.sources.cities import City
+    from moodline.sources.posts.cities import City
 
 KINDS = {
     "x": ("user", "search", "seeds", "near", "cities", "live"),
@@ -110,18 +110,18 @@ def _checked(network: str, kind: str, value: str) -> str:
 
 def _free_feed(network: str, kind: str, value: str, cap: int | None, server: str | None) -> Feed:
     if network == "bluesky":
-        from moodline.sources import bluesky, jetstream
+        from moodline.sources.networks import bluesky, jetstream
 
         if kind == "live":
             return jetstream.live_feed(value, cap)
         return bluesky.listed_feed(kind, value, cap or DEFAULT_CAP)
     if network == "mastodon":
-        from moodline.sources import mastodon
+        from moodline.sources.networks import mastodon
 
         if kind == "live":
             return mastodon.live_feed(value, cap, server)
         return mastodon.listed_feed(kind, value, cap or DEFAULT_CAP, server)
-    from moodline.sources import chat
+    from moodline.sources.networks import chat
 
     return chat.irc_feed(value, cap, server) if network == "irc" else chat.twitch_feed(value, cap)
 
@@ -134,8 +134,8 @@ def _x_feed(
     since: datetime | None,
     cities: "Sequence[City] | None",
 ) -> Feed:
-    from moodline.sources import x, x_queries
-    from moodline.sources.cities import chosen_cities
+    from moodline.sources.networks import x, x_queries
+    from moodline.sources.posts.cities import chosen_cities
 
     match kind:
         case "user":

@@ -16,11 +16,11 @@ from mastodon.errors import MastodonWarning
 
 from moodline.errors import ServiceError
 from moodline.post import Post
-from moodline.sources import services
 from moodline.sources.feed import Bookmark, Deleted, Dropped, Edited, Feed, Item, Run
-from moodline.sources.paging import NOTHING_READ, Fetched, Listing, read_listings
-from moodline.sources.services import Groups, PassingError, RefusedError, patiently
-from moodline.sources.sessions import Session
+from moodline.sources.networks import services
+from moodline.sources.networks.paging import NOTHING_READ, Fetched, Listing, read_listings
+from moodline.sources.networks.services import Groups, PassingError, RefusedError, patiently
+from moodline.sources.networks.sessions import Session
 from moodline.sources.times import stated_time
 
 MASTODON = "mastodon"

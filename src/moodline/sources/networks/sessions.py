@@ -6,7 +6,7 @@ from typing import Any
 import requests
 
 from moodline.errors import ServiceError
-from moodline.sources.services import TIMEOUT_SECONDS, PassingError
+from moodline.sources.networks.services import TIMEOUT_SECONDS, PassingError
 
 
 class Session(requests.Session):  # type: ignore[misc]

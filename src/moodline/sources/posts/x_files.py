@@ -18,10 +18,10 @@ from moodline.post import Post
 from moodline.sources.columns import Wanted
 from moodline.sources.feed import Dropped, Feed, Item, in_groups
 from moodline.sources.files import InputFormat, read_table
+from moodline.sources.posts.x_posts import X, is_retweet, page_of, unescaped
 from moodline.sources.source import Source
 from moodline.sources.table import Record
 from moodline.sources.times import stated_time
-from moodline.sources.x_posts import X, is_retweet, page_of, unescaped
 
 LARGEST_ARCHIVE_BYTES = 1 << 30
 _WHOLE_RECORDS = Wanted("record", "", ())

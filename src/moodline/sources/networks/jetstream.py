@@ -12,10 +12,10 @@ from msgspec import Struct, convert
 from websockets.exceptions import InvalidStatus, WebSocketException
 from websockets.sync.client import ClientConnection, connect
 
-from moodline.sources import services
-from moodline.sources.bluesky import BLUESKY, Api, Profile, Record, hides
 from moodline.sources.feed import Bookmark, Deleted, Dropped, Edited, Feed, Item, Run, Withdrawn
-from moodline.sources.services import Groups, PassingError
+from moodline.sources.networks import services
+from moodline.sources.networks.bluesky import BLUESKY, Api, Profile, Record, hides
+from moodline.sources.networks.services import Groups, PassingError
 
 _POSTS, _PROFILES = "app.bsky.feed.post", "app.bsky.actor.profile"
 _OVERLAP_MICROSECONDS = 5_000_000

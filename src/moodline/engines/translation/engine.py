@@ -13,8 +13,8 @@ from typing import Any, Protocol
 from moodline.analyses import Column
 from moodline.analysis import Evidence
 from moodline.engines.engine import Engine, Options, Request
-from moodline.engines.translated_apertium import Apertium
-from moodline.engines.translated_server import LibreTranslate
+from moodline.engines.translation.apertium import Apertium
+from moodline.engines.translation.server import LibreTranslate
 from moodline.text.language import ENGLISH
 
 LONGEST_SENTENCE = 500

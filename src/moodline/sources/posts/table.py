@@ -13,12 +13,12 @@ from moodline.post import Post
 from moodline.sources.columns import TEXT
 from moodline.sources.feed import Dropped, Feed, Item
 from moodline.sources.files import read_table
-from moodline.sources.places import Point, degrees, point_written, town_named
-from moodline.sources.post_columns import FileOptions, candidates, chosen, is_missing
+from moodline.sources.posts.columns import FileOptions, candidates, chosen, is_missing
+from moodline.sources.posts.places import Point, degrees, point_written, town_named
+from moodline.sources.posts.time_column import TimeColumn
+from moodline.sources.posts.x_posts import is_retweet
 from moodline.sources.source import Source
 from moodline.sources.table import Record, Table
-from moodline.sources.time_column import TimeColumn
-from moodline.sources.x_posts import is_retweet
 
 FILE = "file"
 _LIMITS = {"latitude": 90, "longitude": 180}

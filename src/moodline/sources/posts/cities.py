@@ -7,8 +7,8 @@ from typing import NamedTuple
 from moodline.errors import InputError
 from moodline.sources.columns import Wanted
 from moodline.sources.files import read_table
-from moodline.sources.places import degrees, locate
-from moodline.sources.post_columns import candidates, is_missing
+from moodline.sources.posts.columns import candidates, is_missing
+from moodline.sources.posts.places import degrees, locate
 from moodline.sources.source import Source
 
 MOST_CITIES = 1000

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from moodline.engines.rules_hits import Hit
+from moodline.engines.papers.rules_hits import Hit
 from moodline.engines.scoring import TOP_SURETY, Numbers, sigmoid
 
 # Past these, a longer text is no surer.

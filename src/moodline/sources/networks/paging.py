@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from moodline.sources.feed import Bookmark, Item, Run
-from moodline.sources.services import Groups, RefusedError, patiently
+from moodline.sources.networks.services import Groups, RefusedError, patiently
 
 NOTHING_READ = "[null, []]"
 

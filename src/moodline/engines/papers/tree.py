@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from moodline.engines.classic import Arrays, ClassicEngine, Classifier, Places, Presence
+from moodline.engines.papers.classic import Arrays, ClassicEngine, Classifier, Places, Presence
 from moodline.engines.scoring import Numbers
 
 LEAF = -1

@@ -9,9 +9,9 @@ from moodline.analyses import Column, Grid
 from moodline.analysis import Evidence
 from moodline.engines.engine import Engine, Options, Request
 from moodline.engines.model_folder import version_of
-from moodline.engines.rules_fitted import fitted
+from moodline.engines.papers.rules_fitted import fitted
+from moodline.engines.papers.valence_shifters import SHIFTERS, shift
 from moodline.engines.scoring import TOP_SURETY, Numbers, sigmoid
-from moodline.engines.valence_shifters import SHIFTERS, shift
 from moodline.labels import SENTIMENTS
 from moodline.language.cues import Cue, cues_in
 from moodline.language.lexicon import load_lexicon

@@ -8,9 +8,9 @@ from spacy.tokens import Token
 from moodline.analyses import Column
 from moodline.engines.engine import Engine, Options, Request
 from moodline.engines.model_folder import version_of
-from moodline.engines.rules_fitted import fitted
-from moodline.engines.rules_hits import OPPOSITES, Hit, hit_columns, points_of
-from moodline.engines.rules_surety import factors, surety
+from moodline.engines.papers.rules_fitted import fitted
+from moodline.engines.papers.rules_hits import OPPOSITES, Hit, hit_columns, points_of
+from moodline.engines.papers.rules_surety import factors, surety
 from moodline.errors import EngineError
 from moodline.language.cues import Cue, word_set
 from moodline.language.entries import HIGH, LOW, NEGATION

@@ -11,12 +11,12 @@ from moodline.post import Post
 from moodline.sources.feed import Feed, Item, Run
 from moodline.sources.files import format_suffix
 from moodline.sources.plain_text import STANDARD_INPUT, from_stream
-from moodline.sources.post_columns import DateOrder, FileOptions
+from moodline.sources.posts.columns import DateOrder, FileOptions
+from moodline.sources.posts.table import table_feed
+from moodline.sources.posts.x_files import archive_feed, twarc_feed
+from moodline.sources.posts.zoom import zoom_feed
 from moodline.sources.source import BYTE_ORDER_MARK, LONGEST_LINE, Source
-from moodline.sources.table_posts import table_feed
 from moodline.sources.times import zone_named
-from moodline.sources.x_files import archive_feed, twarc_feed
-from moodline.sources.zoom import zoom_feed
 
 __all__ = ["FileOptions", "file_feed", "lines_feed"]
 

@@ -19,8 +19,8 @@ from moodline.engines import scoring
 from moodline.engines.classes import class_columns
 from moodline.engines.engine import Engine, Options, Request
 from moodline.engines.model_folder import read_settings
+from moodline.engines.papers.stems import Terms, stems_of
 from moodline.engines.scoring import TOP_SURETY, Numbers
-from moodline.engines.stems import Terms, stems_of
 from moodline.errors import EngineError
 from moodline.labels import NEUTRAL
 

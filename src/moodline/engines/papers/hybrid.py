@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from moodline.analyses import Column
-from moodline.engines.classic import Votes
 from moodline.engines.engine import Engine, Options, Request
 from moodline.engines.model_folder import SHIPPED_WEIGHTS, version_of
-from moodline.engines.rules import RulesEngine
-from moodline.engines.rules_hits import Hit, hit_columns, points_of
-from moodline.engines.rules_surety import factors, surety
+from moodline.engines.papers.classic import Votes
+from moodline.engines.papers.rules import RulesEngine
+from moodline.engines.papers.rules_hits import Hit, hit_columns, points_of
+from moodline.engines.papers.rules_surety import factors, surety
+from moodline.engines.papers.svm import SvmEngine
 from moodline.engines.scoring import Numbers, emotion_columns
-from moodline.engines.svm import SvmEngine
 from moodline.labels import EMOTIONS
 from moodline.language.lexicon import load_lexicon
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from moodline.errors import InputError
-from moodline.sources.post_columns import DateOrder, FileOptions, is_missing
+from moodline.sources.posts.columns import DateOrder, FileOptions, is_missing
 from moodline.sources.table import Record, Table
 from moodline.sources.times import UnknownZoneError, is_clock, readings, zone_named
 

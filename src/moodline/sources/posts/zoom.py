@@ -8,8 +8,8 @@ from typing import NamedTuple
 from moodline.errors import InputError
 from moodline.post import Post
 from moodline.sources.feed import Dropped, Feed, Item, in_groups
+from moodline.sources.posts.table import ContentIds
 from moodline.sources.source import Source
-from moodline.sources.table_posts import ContentIds
 from moodline.sources.times import stated_time
 
 ZOOM = "zoom"

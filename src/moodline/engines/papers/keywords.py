@@ -6,9 +6,9 @@ from typing import cast
 from moodline.analyses import Column, Grid
 from moodline.engines.engine import Engine, Options, Request
 from moodline.engines.model_folder import version_of
-from moodline.engines.rules_fitted import fitted
-from moodline.engines.rules_hits import OPPOSITES, Hit, hit_columns
-from moodline.engines.rules_surety import factors, surety
+from moodline.engines.papers.rules_fitted import fitted
+from moodline.engines.papers.rules_hits import OPPOSITES, Hit, hit_columns
+from moodline.engines.papers.rules_surety import factors, surety
 from moodline.labels import NEUTRAL
 from moodline.language.cues import FORMS_OF_FEELING, Cue, cues_in, word_set
 from moodline.language.entries import EMOTION_SIGNS, HIGH, LOW

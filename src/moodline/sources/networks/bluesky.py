@@ -13,10 +13,10 @@ from msgspec import Struct, ValidationError, convert
 
 from moodline.errors import ServiceError
 from moodline.post import Post
-from moodline.sources import services
 from moodline.sources.feed import Dropped, Feed, Item, Run, Withdrawn
-from moodline.sources.paging import Fetched, Listing, read_listings
-from moodline.sources.services import Groups, PassingError, RefusedError, patiently
+from moodline.sources.networks import services
+from moodline.sources.networks.paging import Fetched, Listing, read_listings
+from moodline.sources.networks.services import Groups, PassingError, RefusedError, patiently
 from moodline.sources.times import stated_time
 
 BLUESKY = "bluesky"

@@ -6,11 +6,11 @@ from pathlib import Path
 from spacy.tokens import Doc
 
 from moodline.analysis import Span
-from moodline.engines.classic import ClassicEngine
 from moodline.engines.engine import Options
 from moodline.engines.model_folder import version_of
-from moodline.engines.stems import NEGATED, Terms, stems_of
-from moodline.engines.tree import Trees
+from moodline.engines.papers.classic import ClassicEngine
+from moodline.engines.papers.stems import NEGATED, Terms, stems_of
+from moodline.engines.papers.tree import Trees
 from moodline.language.lexicon import Lexicon, load_lexicon
 from moodline.language.parser import parse, parser_version
 

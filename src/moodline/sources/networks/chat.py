@@ -19,9 +19,9 @@ from jaraco.stream.buffer import LenientDecodingLineBuffer  # type: ignore[impor
 
 from moodline.errors import ServiceError
 from moodline.post import Post
-from moodline.sources import services
 from moodline.sources.feed import Deleted, Feed, Item, Run, Withdrawn
-from moodline.sources.services import Groups, PassingError
+from moodline.sources.networks import services
+from moodline.sources.networks.services import Groups, PassingError
 from moodline.sources.times import stated_time
 
 LONGEST_LINE_BYTES = 1 << 16

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 from moodline.errors import InputError
 from moodline.post import Post
-from moodline.sources.cities import City
-from moodline.sources.places import degrees, locate
+from moodline.sources.posts.cities import City
+from moodline.sources.posts.places import degrees, locate
 
 WIDEST_RADIUS_KM = 40
 SEED_WORDS = (

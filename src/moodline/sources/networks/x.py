@@ -13,13 +13,13 @@ from msgspec import ValidationError
 
 from moodline.errors import InputError, ServiceError
 from moodline.post import Post
-from moodline.sources import services
 from moodline.sources.feed import Feed, Item, Run
-from moodline.sources.paging import Fetched, Listing, read_listings
-from moodline.sources.services import Groups, PassingError, RefusedError, patiently
-from moodline.sources.sessions import Session
-from moodline.sources.x_posts import page_of
-from moodline.sources.x_queries import Query, search_query
+from moodline.sources.networks import services
+from moodline.sources.networks.paging import Fetched, Listing, read_listings
+from moodline.sources.networks.services import Groups, PassingError, RefusedError, patiently
+from moodline.sources.networks.sessions import Session
+from moodline.sources.networks.x_queries import Query, search_query
+from moodline.sources.posts.x_posts import page_of
 
 DEFAULT_CAP = 100
 _DOLLARS_A_POST, _DOLLARS_A_USER = 0.005, 0.01

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from moodline.engines.classic import Arrays, ClassicEngine, Classifier, Places, Presence
+from moodline.engines.papers.classic import Arrays, ClassicEngine, Classifier, Places, Presence
 from moodline.engines.scoring import Numbers
 
 

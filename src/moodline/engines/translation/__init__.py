@@ -1,0 +1,1 @@
+"""Reading other languages with an English engine, through a translator."""

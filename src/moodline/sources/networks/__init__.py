@@ -1,0 +1,1 @@
+"""Feeds of posts from social networks and chats."""

@@ -1,0 +1,1 @@
+"""Tables and exports as posts, with their authors, times and places."""
