@@ -84,7 +84,7 @@ def test_the_task_follows_the_labels(column, labels, task):
     [
         ("text,label\nhi,joy\nho,bored\n", "line 3: 'bored' is not one of the emotion labels"),
         ("text,stars\nhi,5\n", "--label-column"),
-        ("text\nhi\n", "needs a column of labels"),
+        ("text\nhi\n", "and a column of labels"),
         ("text,label\nhi,\n", "has no labels"),
     ],
 )

@@ -106,7 +106,7 @@ def test_sentiment_labels_fill_the_sentiment_fields_beside_the_stock_score():
 
 
 def test_scores_come_from_texts_that_were_not_learned():
-    noise = np.random.default_rng(0).choice(["a", "b"], len(TEXTS)).tolist()
+    noise = ["a", "b"] * (len(TEXTS) // 2)
     done = moodline.train(TEXTS * 3, noise * 3, output="model")
     assert (done.texts, done.left_out) == (len(TEXTS), 2 * len(TEXTS))
     assert done.scores.accuracy.value < 0.7

@@ -38,7 +38,9 @@ Truths = Sequence[Sequence[str]]
 
 def engine_type(kind: str) -> type[ClassicEngine]:
     """Imported only when asked for, since `forest` brings in the parser."""
-    found: type[ClassicEngine] = resolve_name(f"moodline.engines.{kind}:{kind.title()}Engine")
+    found: type[ClassicEngine] = resolve_name(
+        f"moodline.engines.papers.{kind}:{kind.title()}Engine"
+    )
     return found
 
 
