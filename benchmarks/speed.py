@@ -16,7 +16,7 @@ from recipes.corpora import Corpora
 COMMAND = (str(Path(sys.executable).with_name("moodline")), "analyze")
 _CONTENDERS = (sys.executable, "-m", "benchmarks.contenders")
 _SHARED_TWEETS, _TRIAL_TWEETS, _ROUNDS = 500, 64, 3
-_BATCH_SIZES = (8, 32)
+_BATCH_SIZES = (1, 8, 16, 32, 64)
 _TF_IDF_ROWS = 10_000
 _PEERS = {
     "roberta": "Transformers pipeline, RoBERTa-base",
@@ -54,8 +54,12 @@ def _against_transformers(
     rates = {engine: median(_rate(f"moodline:{engine}", texts) for _ in range(_ROUNDS))}
     rows = [[f"`{engine}`", f"**{rates[engine]:,.0f}**", ""]]
     for peer, title in peers.items():
-        best = max(_BATCH_SIZES, key=lambda size, peer=peer: _rate(peer, trial, size))
-        rate = rates[peer] = _rate(peer, texts, best)
+        # The pipelines are too slow to try every batch size on every text.
+        sizes, tried, rounds = (
+            (_BATCH_SIZES, texts, _ROUNDS) if peer == "minilm" else ((8, 32), trial, 1)
+        )
+        best = max(sizes, key=lambda size, peer=peer, tried=tried: _rate(peer, tried, size))
+        rate = rates[peer] = median(_rate(peer, texts, best) for _ in range(rounds))
         rows.append(
             [f"{title}, batches of {best}", f"{rate:,.1f}", f"{rates[engine] / rate:.1f} ×"]
         )

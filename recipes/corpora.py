@@ -34,7 +34,7 @@ class Corpora:
         name, part = split.split("/")
         if name == "crowd-envent":
             return [row for row in self.rows(f"{name}/all") if _envent_split(row) == part]
-        return [row for row in self.rows(split) if row["lang"] == "en"]
+        return [row for row in self.rows(split) if row.get("lang", "en") == "en"]
 
     def held_out(self) -> set[str]:
         """The loose keys of every text that anything is scored on."""
