@@ -73,17 +73,13 @@ class TestSession:
             moodline.spark.analyze(session.range(1), "text")
 
     def test_killing_a_worker_loses_and_repeats_no_row(self, session, cluster, tmp_path):
-        rows, tracker = 24_000, session.sparkContext.statusTracker()
-        frame = session.range(rows, numPartitions=24).selectExpr("id", "concat('I love ', id) text")
+        rows = 40_000
+        frame = session.range(rows, numPartitions=40).selectExpr("id", "concat('I love ', id) text")
         results = moodline.spark.analyze(frame, engine="fast")
-
-        def both_are_working():
-            stages = filter(None, map(tracker.getStageInfo, tracker.getActiveStageIds()))
-            return any(s.numCompletedTasks > 1 and s.numActiveTasks == 2 for s in stages)
 
         with ThreadPoolExecutor() as pool:
             job = pool.submit(results.write.parquet, str(tmp_path / "out"))
-            wait_for(both_are_working)
+            wait_for(lambda: job.done() or len([*Path("out").glob("_temporary/0/task_*")]) > 3)
             os.killpg(cluster[1][0].pid, signal.SIGKILL)
             assert not job.done()
             job.result()
