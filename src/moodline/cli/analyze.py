@@ -15,7 +15,7 @@ import moodline
 from moodline.analyses import Analyses
 from moodline.api import analyze_batch
 from moodline.cli import common
-from moodline.cli.output import choose_format, refuse_to_overwrite
+from moodline.cli.output import Output, ResultsFormat, choose_format, refuse_to_overwrite
 from moodline.engines.engine import BATCH_TEXTS
 from moodline.engines.registry import DEFAULT_ENGINE, fingerprint, load
 from moodline.sinks.files import OutputFormat, output_file, write_results
@@ -43,14 +43,8 @@ def analyze(
         ),
     ] = None,
     column: common.Column = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="Write to this file, in the format of its name."),
-    ] = None,
-    output_format: Annotated[
-        OutputFormat | None,
-        typer.Option("--format", help="[default: table in a terminal, jsonl in a pipe]"),
-    ] = None,
+    output: Output = None,
+    output_format: ResultsFormat = None,
     engine: common.EngineName = DEFAULT_ENGINE,
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the words that drove each emotion.")

@@ -11,11 +11,11 @@ import typer
 
 from moodline.analyses import Analyses
 from moodline.cli import common
-from moodline.cli.output import choose_format, refuse_to_overwrite
+from moodline.cli.output import Output, ResultsFormat, choose_format, refuse_to_overwrite
 from moodline.engines.registry import load
 from moodline.errors import InputError
 from moodline.extras import needs_extra
-from moodline.sinks.files import OutputFormat, output_file, write_results
+from moodline.sinks.files import output_file, write_results
 from moodline.sinks.results import Results
 from moodline.sources.columns import TEXT
 from moodline.sources.files import read_table
@@ -28,14 +28,8 @@ def autolabel(
     path: Annotated[Path | None, typer.Argument(metavar="FILE", help="A table of posts.")] = None,
     file: Annotated[Path | None, typer.Option("--file", "-f", help="The same as FILE.")] = None,
     column: common.Column = None,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", help="Write to this file, in the format of its name."),
-    ] = None,
-    output_format: Annotated[
-        OutputFormat | None,
-        typer.Option("--format", help="[default: table in a terminal, jsonl in a pipe]"),
-    ] = None,
+    output: Output = None,
+    output_format: ResultsFormat = None,
     share: Annotated[
         int,
         typer.Option(min=50, max=99, help="Keep posts where one emotion has over this percent."),

@@ -8,8 +8,8 @@ import typer
 
 from moodline.cli import common
 from moodline.cli.filter_options import Picking, with_filter_options
-from moodline.cli.output import choose_format
-from moodline.cli.summarize import Output, writing_to
+from moodline.cli.output import Output, choose_format
+from moodline.cli.summarize import writing_to
 from moodline.engines.registry import DEFAULT_ENGINE, load
 from moodline.errors import NotFoundError
 from moodline.extras import needs_extra

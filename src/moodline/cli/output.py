@@ -4,6 +4,7 @@ import os
 import stat
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import typer
 
@@ -11,6 +12,15 @@ from moodline.cli import common
 from moodline.errors import OutputError
 from moodline.sinks.files import OutputFormat
 from moodline.sources.files import format_suffix
+
+Output = Annotated[
+    Path | None,
+    typer.Option("--output", "-o", help="Write to this file, in the format of its name."),
+]
+ResultsFormat = Annotated[
+    OutputFormat | None,
+    typer.Option("--format", help="[default: table in a terminal, jsonl in a pipe]"),
+]
 
 
 def choose_format(asked: OutputFormat | None, output: Path | None) -> OutputFormat:

@@ -13,7 +13,7 @@ import typer
 from moodline.cli import collect_files as files
 from moodline.cli import common
 from moodline.cli.filter_options import Picking, spelled, with_filter_options
-from moodline.cli.output import choose_format, refuse_to_overwrite
+from moodline.cli.output import Output, choose_format, refuse_to_overwrite
 from moodline.engines.engine import Engine
 from moodline.engines.registry import DEFAULT_ENGINE, load
 from moodline.errors import InputError
@@ -27,10 +27,6 @@ if TYPE_CHECKING:
     from moodline.store import Collection, Filter
 
 _SHOWN_GROUPS = 30
-Output = Annotated[
-    Path | None,
-    typer.Option("--output", "-o", help="Write to this file, in the format of its name."),
-]
 
 
 @files.with_file_options

@@ -70,8 +70,7 @@ class Calibration(msgspec.Struct):
     surety: list[float]
 
     def probabilities(self, logits: Numbers) -> Numbers:
-        odds = np.exp(self.sharpness * (logits - logits.max(axis=1, keepdims=True)))
-        return np.asarray(odds / odds.sum(axis=1, keepdims=True))
+        return scoring.softmax(self.sharpness * logits)
 
     def chosen(self, probabilities: Numbers) -> Places:
         """Each text's class, or `NO_EMOTION` where none is likely enough."""
