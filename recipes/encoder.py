@@ -11,7 +11,7 @@ from safetensors.torch import load_file
 from moodline.engines import heads
 from moodline.text.emoji import plain_emoji
 from moodline.text.tokens import STYLES, TokenCoder
-from moodline.tuning.encoder import POSITIONS, Encoder
+from moodline.tuning.encoder import POSITIONS, Encoder, Shape
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _INNER_WIDTH, _LAYERS = 1536, 6
@@ -48,7 +48,7 @@ def build_vocabulary() -> list[str]:
 def encoder_from(model: str, coder: TokenCoder, base_coder: TokenCoder, layers: int) -> Encoder:
     """An encoder with a base model's weights. An emoji starts as the mean of its name."""
     base = load_file(hf_hub_download(model, "model.safetensors"))
-    encoder = Encoder(coder, [_INNER_WIDTH] * layers)
+    encoder = Encoder(coder, [Shape(_INNER_WIDTH)] * layers)
     for part in ("weight", "bias"):
         encoder.get_parameter(f"norm.{part}").copy_(base[f"embeddings.LayerNorm.{part}"])
         for layer in range(layers):

@@ -12,16 +12,18 @@ from torch import Tensor
 from moodline.engines import heads
 from moodline.engines.model_folder import SHIPPED_WEIGHTS, read_model
 from moodline.text.passages import LONGEST_WHOLE_TEXT
+from moodline.text.tokens import TokenCoder
 from moodline.tuning.steps import loss, step_at_rate
 from recipes.checkpoint import Checkpoint
 from recipes.command import parse_arguments, teacher_in
 from recipes.encoder import pretrained_encoder
 from recipes.package import package
 from recipes.student import WIDTH, Student, by_length, student_graph
+from recipes.vocabulary import tweet_words
 
 log = logging.getLogger(__name__)
 
-_UNLABELLED = 100_000
+_UNLABELLED, _MORE_WORDS = 100_000, 10_000
 _EPOCHS, _BATCH, _RATE, _WORD_RATE = 6, 128, 3e-3, 6e-3
 _BATCH_TOKENS = 1024
 
@@ -69,6 +71,9 @@ def _distil(
 def main() -> None:
     data, work = parse_arguments("fast")
     coder = read_model(SHIPPED_WEIGHTS / "neural")[1]
+    # A word costs a few bytes here, and one that is whole needs no splitting and no further tokens.
+    more = tweet_words(data.corpora, coder, _MORE_WORDS, fewest_sources=2)
+    coder = TokenCoder([*coder.vocabulary, *more], coder.alike)
     examples = data.epoch(1) + data.typical() + data.unlabelled(_UNLABELLED)
     targets = teacher_in(work).targets([example.text for example in examples])
     # Where our own labels exist, they count for half.

@@ -55,7 +55,7 @@ def slim(learner: Learner, teacher: Teacher, data: TrainingData, work: Path) -> 
     torch.manual_seed(data.seed)
     alike, vocabulary = alike_words(data.corpora), encoder.coder.vocabulary
     known = {token: words for token, words in alike.items() if token in vocabulary}
-    add_words(encoder, tweet_words(data.corpora, TokenCoder(vocabulary, known)), alike)
+    add_words(encoder, tweet_words(data.corpora, TokenCoder(vocabulary, known), 1000, 7), alike)
     examples = data.epoch(1)
     prune(encoder, _MEAN_INNER_WIDTH, [encoder.coder.codes(one.text) for one in examples[:1200]])
 

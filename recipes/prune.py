@@ -1,61 +1,86 @@
-"""Making an encoder quicker: fewer feed-forward units, and fewer tokens a text."""
+"""Making an encoder quicker: fewer heads and feed-forward units, and fewer tokens a text."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from moodline.text.tokens import STYLES, Codes, TokenCoder
-from moodline.tuning.encoder import WIDTH, Encoder
+from moodline.tuning.encoder import HEAD_WIDTH, Encoder
 from moodline.tuning.graph import recorded_inputs
 
-_UNIT_BLOCK, _FEWEST_UNITS = 64, 256
+_BATCH = 48
 
 
-def prune(encoder: Encoder, mean_width: int, sample: Sequence[Codes]) -> None:
+class Part(NamedTuple):
+    """A part of each layer: the linears that write its units, and the one that reads them.
+
+    Units go in groups of `group`. A layer keeps a multiple of `block`, and `fewest` or more.
+    """
+
+    writers: tuple[str, ...]
+    reader: str
+    group: int
+    block: int
+    fewest: int
+
+
+FEED_FORWARD = Part(("widen",), "narrow", group=1, block=64, fewest=256)
+ATTENTION = Part(("query", "key", "value"), "mix", HEAD_WIDTH, HEAD_WIDTH, fewest=4 * HEAD_WIDTH)
+
+
+def prune(encoder: Encoder, part: Part, mean_width: int, sample: Sequence[Codes]) -> None:
     """Keep the units that move the outputs most, and refit them to stand in for the others.
 
     The last layer runs on one token, so it keeps all of its units.
     """
     layers = encoder.eval().layers[:-1]
-    batches = [sample[start : start + 48] for start in range(0, len(sample), 48)]
-    worth = _worth_of_units(encoder, batches)
+    readers = [layer.get_submodule(part.reader) for layer in layers]
+    batches = [sample[start : start + _BATCH] for start in range(0, len(sample), _BATCH)]
+    worth = _worth_of_units(encoder, readers, batches, part.group)
     least = worth.flatten().sort(descending=True).values[mean_width * len(layers)]
     with torch.no_grad():
         with recorded_inputs(encoder) as inputs_of:
             for batch in batches:
                 encoder(batch)
-        for layer, own in zip(layers, worth, strict=True):
-            width = max(_FEWEST_UNITS, round(int((own > least).sum()) / _UNIT_BLOCK) * _UNIT_BLOCK)
-            kept, units = own.topk(width).indices, inputs_of(layer.narrow)
+        for layer, reader, own in zip(layers, readers, worth, strict=True):
+            width = max(part.fewest, round(int((own > least).sum()) / part.block) * part.block)
+            kept, units = own.argsort(descending=True, stable=True)[:width], inputs_of(reader)
             left = nn.functional.pad(units[:, kept], (0, 1), value=1)
             moments = (left.T @ left).double() + torch.eye(width + 1)
-            refit = torch.linalg.solve(moments, (left.T @ layer.narrow(units)).double()).float()
-            widen, layer.widen = layer.widen, nn.Linear(WIDTH, width)
-            layer.widen.load_state_dict({"weight": widen.weight[kept], "bias": widen.bias[kept]})
-            layer.narrow = nn.Linear(width, WIDTH)
-            layer.narrow.load_state_dict({"weight": refit[:-1].T, "bias": refit[-1]})
+            refit = torch.linalg.solve(moments, (left.T @ reader(units)).double()).float()
+            setattr(layer, part.reader, _linear(refit[:-1].T, refit[-1]))
+            for name in part.writers:
+                writer = layer.get_submodule(name)
+                setattr(layer, name, _linear(writer.weight[kept], writer.bias[kept]))
 
 
-def _worth_of_units(encoder: Encoder, batches: Sequence[Sequence[Codes]]) -> Tensor:
-    """Layers × units: how far the outputs would move if a unit stood at its mean."""
-    layers = encoder.layers[:-1]
-    worth = torch.zeros(len(layers), layers[0].widen.out_features)
+def _linear(weight: Tensor, bias: Tensor) -> nn.Linear:
+    linear = nn.Linear(weight.shape[1], len(bias))
+    linear.load_state_dict({"weight": weight, "bias": bias})
+    return linear
+
+
+def _worth_of_units(
+    encoder: Encoder, readers: Sequence[nn.Module], batches: Sequence[Sequence[Codes]], group: int
+) -> Tensor:
+    """Layers × units: how far the outputs would move if a unit's group stood at its mean."""
+    worth = torch.zeros(len(readers), readers[0].in_features // group)
     for batch in batches:
         seen: list[Tensor] = []
         hooks = [
-            layer.narrow.register_forward_pre_hook(
-                lambda _, given, seen=seen: seen.append(given[0])
-            )
-            for layer in layers
+            reader.register_forward_pre_hook(lambda _, given, seen=seen: seen.append(given[0]))
+            for reader in readers
         ]
         outputs = encoder(batch)
         direction = torch.randn_like(outputs) * outputs.detach().sigmoid().sqrt()
         pulls = torch.autograd.grad((outputs * direction).sum(), seen)
         for hook, own, units, pull in zip(hooks, worth, seen, pulls, strict=True):
-            own += ((units.detach() - units.detach().mean(0)) * pull).square().sum(0)
+            moves = (units.detach() - units.detach().mean(0)) * pull
+            own += moves.view(len(moves), -1, group).sum(2).square().sum(0)
             hook.remove()
-    return worth
+    return worth.repeat_interleave(group, dim=1)
 
 
 @torch.no_grad()

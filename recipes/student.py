@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -9,13 +10,14 @@ from torch.nn import functional
 from moodline.engines import heads
 from moodline.engines.network import same_lengths
 from moodline.text.tokens import STYLES, Codes, TokenCoder
-from moodline.tuning.graph import Graph, recorded_inputs
+from moodline.tuning.graph import Graph, activation_steps, int8_weights, recorded_inputs
 
-WIDTH, _POOLED_WIDTH = 64, 160
-# The tokens that each convolution reads, from the one that it writes. They lean to the left,
-# where a negation or a "but" stands.
-_REACHES = ((-1, 0, 1), (-3, 0, 2))
-_MARGIN = 3
+WIDTH, _POOLED_WIDTH = 48, 160
+# Each convolution reads a token, and the two that stand this far to either side of it.
+_REACHES = (1, 3)
+
+_Bytes = tuple[str, np.float32, np.uint8]
+"""A graph's node of bytes, with their step and zero point."""
 
 
 class Student(nn.Module):
@@ -25,18 +27,23 @@ class Student(nn.Module):
         super().__init__()
         self.words = nn.Embedding(vocabulary_size, WIDTH, sparse=True)
         self.styles = nn.Embedding(STYLES, WIDTH)
-        self.convolutions = nn.ModuleList(nn.Linear(len(r) * WIDTH, WIDTH) for r in _REACHES)
+        self.convolutions = nn.ModuleList(nn.Linear(3 * WIDTH, WIDTH) for _ in _REACHES)
         self.mix = nn.Linear(2 * WIDTH, _POOLED_WIDTH)
         self.head = nn.Linear(_POOLED_WIDTH, heads.WIDTH)
         nn.init.zeros_(self.styles.weight)
 
-    def forward(self, codes: Tensor) -> Tensor:
-        states, length = self.words(codes // STYLES) + self.styles(codes % STYLES), codes.shape[1]
+    def levels(self, codes: Tensor) -> list[Tensor]:
+        """The tokens' states before the convolutions, and after each."""
+        found = [self.words(codes // STYLES) + self.styles(codes % STYLES)]
         for convolution, reach in zip(self.convolutions, _REACHES, strict=True):
-            padded = functional.pad(states, (0, 0, _MARGIN, _MARGIN))
-            near = torch.cat([padded.narrow(1, _MARGIN + step, length) for step in reach], 2)
-            states = states + convolution(near).relu()
-        return self.head(self.mix(torch.cat([states.max(1).values, states.mean(1)], 1)).relu())
+            padded = functional.pad(found[-1], (0, 0, reach, reach))
+            near = torch.cat([padded.narrow(1, at * reach, codes.shape[1]) for at in range(3)], 2)
+            found.append(found[-1] + convolution(near).relu())
+        return found
+
+    def forward(self, codes: Tensor) -> Tensor:
+        states = self.levels(codes)[-1]
+        return self.head(self.mix(torch.cat([states.mean(1), states.max(1).values], 1)).relu())
 
 
 def by_length(texts: Sequence[Codes], coder: TokenCoder) -> list[tuple[Tensor, Tensor]]:
@@ -52,22 +59,53 @@ def by_length(texts: Sequence[Codes], coder: TokenCoder) -> list[tuple[Tensor, T
 
 @torch.no_grad()
 def student_graph(student: Student, coder: TokenCoder, sample: Sequence[Codes]) -> Graph:
-    """`sample` holds typical texts, from which the int8 scales are set."""
+    """`sample` holds typical texts, from which the int8 scales are set.
+
+    Tokens' states stay bytes until they are pooled: in floats, moving them takes half the time.
+    """
     with recorded_inputs(student) as inputs_of:
-        for _, codes in by_length(sample, coder):
-            student(codes)
+        seen = [student.levels(codes) for _, codes in by_length(sample, coder)]
+    levels = [
+        torch.cat([part.flatten(0, 1) for part in level]) for level in zip(*seen, strict=True)
+    ]
     graph = Graph()
-    states = graph.embed(student.words.weight, student.styles.weight)
-    for convolution, reach in zip(student.convolutions, _REACHES, strict=True):
-        assert isinstance(convolution, nn.Linear)
-        product = graph.int8_products(states, inputs_of(convolution), convolution, reach=reach)
-        states = graph.op(
-            "Add", states, graph.op("Relu", graph.op("Add", *product, convolution.bias))
-        )
-    pooled = [graph.op(kind, states, axes=[1], keepdims=0) for kind in ("ReduceMax", "ReduceMean")]
-    mixed = graph.op("Relu", graph.linear(graph.op("Concat", *pooled, axis=1), student.mix))
-    graph.features = graph.op(
-        "Concat", *(graph.op("Unsqueeze", one, [1]) for one in pooled[::-1]), axis=1
-    )
-    graph.states, graph.outputs = states, graph.linear(mixed, student.head)
+
+    def looked_up(table: Tensor, part_of_code: str) -> _Bytes:
+        step, zero = activation_steps(table)
+        steps = (table / step + zero).round().clamp(0, 255).to(torch.uint8)
+        rows = graph.op(part_of_code, "codes", np.int32(STYLES))
+        return graph.op("Gather", steps, rows), step, zero
+
+    def added(one: _Bytes, other: _Bytes, typical: Tensor) -> _Bytes:
+        step, zero = activation_steps(typical)
+        return graph.fused("QLinearAdd", *one, *other, step, zero), step, zero
+
+    words, styles = looked_up(student.words.weight, "Div"), looked_up(student.styles.weight, "Mod")
+    states = added(words, styles, levels[0])
+    for convolution, reach, level in zip(student.convolutions, _REACHES, levels[1:], strict=True):
+        change = _convolved(graph, states, convolution, reach, inputs_of(convolution))
+        states = added(states, change, level)
+    graph.states = graph.op("DequantizeLinear", *states)
+    pooled = [graph.op(kind, graph.states, axes=[1]) for kind in ("ReduceMean", "ReduceMax")]
+    graph.features = graph.op("Concat", *pooled, axis=1)
+    mixed = graph.op("Relu", graph.linear(graph.op("Flatten", graph.features), student.mix))
+    graph.outputs = graph.linear(mixed, student.head)
     return graph
+
+
+def _convolved(
+    graph: Graph, states: _Bytes, layer: nn.Linear, reach: int, sample: Tensor
+) -> _Bytes:
+    """With a zero point of 0, rounding the result to bytes is also its ReLU."""
+    name, input_step, input_zero = states
+    weights, scales = int8_weights(layer.weight.T, sample)
+    kernel = weights.view(3, WIDTH, WIDTH).permute(2, 1, 0).contiguous()
+    bias = (layer.bias / scales / input_step).round().int()
+    step, zero = activation_steps(layer(sample).relu())
+    # ONNX Runtime convolves with channels last, so it drops both transposes.
+    given = graph.op("Transpose", name, perm=[0, 2, 1]), input_step, input_zero
+    factors = kernel, scales, torch.zeros(WIDTH, dtype=torch.int8)
+    result = graph.op(
+        "QLinearConv", *given, *factors, step, zero, bias, pads=[reach] * 2, dilations=[reach]
+    )
+    return graph.op("Transpose", result, perm=[0, 2, 1]), step, zero

@@ -1,4 +1,4 @@
-"""Words that `neural` reads as one token: people's names and groups, and tweets' own words."""
+"""Words that a model reads as one token: people's names and groups, and tweets' own words."""
 
 import re
 from collections import Counter, defaultdict
@@ -17,7 +17,6 @@ _CAREFULLY_CASED = ("goemotions/train", "crowd-envent/all", "emobank/train", "xe
 _MOST_LOWER_CASE_SHARE = 0.2
 _NOT_ONLY_NAMES = """alpha august china crystal eve felicity golden gorge harden imam liberty marine
 messiah metro north park pierce prince redden rocky roman royal saint valentine west"""
-_TWEET_WORDS, _FEWEST_SOURCES = 1000, 7
 
 
 def alike_words(corpora: Corpora) -> dict[str, str]:
@@ -46,7 +45,9 @@ def _given_names() -> set[str]:
     return {name.lower() for name in names if name.isascii() and name.isalpha() and len(name) > 2}
 
 
-def tweet_words(corpora: Corpora, coder: TokenCoder) -> Sequence[str]:
+def tweet_words(
+    corpora: Corpora, coder: TokenCoder, most: int, fewest_sources: int
+) -> Sequence[str]:
     """The words that would save most tokens if each had its own, among those in wide use."""
     chunks = Counter(
         (row["subset"], chunk) for row in corpora.rows(UNLABELLED) for chunk in row["text"].split()
@@ -61,7 +62,7 @@ def tweet_words(corpora: Corpora, coder: TokenCoder) -> Sequence[str]:
         {
             word: sources.total() * (len(coder.codes(word)) - 1)
             for word, sources in uses.items()
-            if len(sources) >= _FEWEST_SOURCES
+            if len(sources) >= fewest_sources
         }
     )
-    return [word for word, count in saved.most_common(_TWEET_WORDS) if count > 0]
+    return [word for word, count in saved.most_common(most) if count > 0]

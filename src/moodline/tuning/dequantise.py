@@ -9,7 +9,7 @@ from torch import Tensor
 
 from moodline.engines.model_folder import NETWORK_FILE, read_model
 from moodline.errors import EngineError
-from moodline.tuning.encoder import WIDTH, Encoder
+from moodline.tuning.encoder import WIDTH, Encoder, Shape
 from moodline.tuning.graph import MIDDLE_OF_4_BITS, SCALES, SMOOTHING, STEPS, TRANSPOSED
 
 
@@ -19,10 +19,11 @@ def dequantised(folder: Path) -> tuple[Encoder, int]:
         constant.name: torch.tensor(numpy_helper.to_array(constant))
         for constant in onnx.load(folder / NETWORK_FILE).graph.initializer
     }
-    inner_widths = [len(kept[name]) for name in kept if name.endswith(".widen.bias")]
-    if not inner_widths:
+    layers = [name.removesuffix("widen.bias") for name in kept if name.endswith(".widen.bias")]
+    if not layers:
         raise EngineError("Only neural and multilingual can be fine-tuned in full.")
-    encoder = Encoder(read_model(folder)[1], inner_widths)
+    shapes = [Shape(len(kept[f"{at}widen.bias"]), len(kept[f"{at}query.bias"])) for at in layers]
+    encoder = Encoder(read_model(folder)[1], shapes)
     words = kept[f"words.weight{STEPS}"]
     word_bits = 8 * words.shape[1] // WIDTH
     if word_bits == 4:

@@ -1,6 +1,7 @@
 """The transformer of `neural` and `multilingual`, in PyTorch."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -9,33 +10,43 @@ from torch.nn import functional
 from moodline.engines import heads
 from moodline.text.tokens import STYLES, Codes, TokenCoder
 
-WIDTH, ATTENTION_HEADS, POSITIONS = 384, 12, 128
+WIDTH, HEAD_WIDTH, POSITIONS = 384, 32, 128
 NORM_EPSILON = 1e-12
+
+
+class Shape(NamedTuple):
+    """A layer's widths: of its feed-forward units, and of its attention heads together."""
+
+    inner: int
+    attention: int = WIDTH
 
 
 class Layer(nn.Module):
     """A BERT layer over unpadded tokens. Only attention sees the padded layout."""
 
-    def __init__(self, inner_width: int) -> None:
+    def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.query, self.key, self.value, self.mix = (nn.Linear(WIDTH, WIDTH) for _ in range(4))
-        self.widen, self.narrow = nn.Linear(WIDTH, inner_width), nn.Linear(inner_width, WIDTH)
+        self.query, self.key, self.value = (nn.Linear(WIDTH, shape.attention) for _ in range(3))
+        self.mix = nn.Linear(shape.attention, WIDTH)
+        self.widen, self.narrow = nn.Linear(WIDTH, shape.inner), nn.Linear(shape.inner, WIDTH)
         self.attention_norm = nn.LayerNorm(WIDTH, NORM_EPSILON)
         self.output_norm = nn.LayerNorm(WIDTH, NORM_EPSILON)
         self.dropout = nn.Dropout(0.1)
+
+    @property
+    def heads(self) -> int:
+        return self.mix.in_features // HEAD_WIDTH
 
     def forward(self, tokens: Tensor, filled: Tensor, pool: bool) -> Tensor:
         """With `pool`, a text's mean token is the only one computed: a row a text comes out."""
         places = filled.flatten().nonzero()[:, 0]
 
         def padded(rows: Tensor) -> Tensor:
-            grid = rows.new_zeros(filled.numel(), WIDTH).index_copy_(0, places, rows)
-            return grid.view(*filled.shape, WIDTH)
+            grid = rows.new_zeros(filled.numel(), rows.shape[1]).index_copy_(0, places, rows)
+            return grid.view(*filled.shape, -1)
 
         def by_head(grid: Tensor) -> Tensor:
-            return grid.view(len(filled), -1, ATTENTION_HEADS, WIDTH // ATTENTION_HEADS).transpose(
-                1, 2
-            )
+            return grid.view(len(filled), -1, self.heads, HEAD_WIDTH).transpose(1, 2)
 
         asking = padded(tokens).sum(1) / filled.sum(1, keepdim=True) if pool else tokens
         queries = self.query(asking)
@@ -45,7 +56,7 @@ class Layer(nn.Module):
             by_head(padded(self.value(tokens))),
             filled[:, None, None, :],
         )
-        attended = attended.transpose(1, 2).reshape(-1, WIDTH)
+        attended = attended.transpose(1, 2).reshape(-1, self.mix.in_features)
         mixed = self.mix(attended if pool else attended.index_select(0, places))
         states: Tensor = self.attention_norm(asking + self.dropout(mixed))
         change = self.narrow(functional.gelu(self.widen(states)))
@@ -54,19 +65,19 @@ class Layer(nn.Module):
 
 
 class Encoder(nn.Module):
-    """Token codes in, one row of head outputs a text out. `inner_widths` has one a layer."""
+    """Token codes in, one row of head outputs a text out. `shapes` has one a layer."""
 
     pools = True
     """Whether the last layer runs on a text's mean token alone."""
 
-    def __init__(self, coder: TokenCoder, inner_widths: Sequence[int]) -> None:
+    def __init__(self, coder: TokenCoder, shapes: Sequence[Shape]) -> None:
         super().__init__()
         self.coder = coder
         self.words = nn.Embedding(len(coder.vocabulary), WIDTH, sparse=True)
         self.styles = nn.Embedding(STYLES, WIDTH)
         self.positions = nn.Embedding(POSITIONS, WIDTH)
         self.norm = nn.LayerNorm(WIDTH, NORM_EPSILON)
-        self.layers = nn.ModuleList(map(Layer, inner_widths))
+        self.layers = nn.ModuleList(map(Layer, shapes))
         self.head = nn.Linear(WIDTH, heads.WIDTH)
 
     def features(self, texts: Sequence[Codes]) -> Tensor:

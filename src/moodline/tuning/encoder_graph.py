@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 
 from moodline.text.tokens import Codes
-from moodline.tuning.encoder import ATTENTION_HEADS, NORM_EPSILON, Encoder, Layer
+from moodline.tuning.encoder import NORM_EPSILON, Encoder, Layer
 from moodline.tuning.graph import Graph, recorded_inputs
 
 
@@ -58,7 +58,7 @@ def _layer(
     else:
         asking, projected = tokens, times(tokens, layer.query, layer.key, layer.value)
     biases = graph.op("Concat", layer.query.bias, layer.key.bias, layer.value.bias, axis=0)
-    attended = graph.fused("MultiHeadAttention", *projected, biases, num_heads=ATTENTION_HEADS)
+    attended = graph.fused("MultiHeadAttention", *projected, biases, num_heads=layer.heads)
     states = add_and_norm(attended, layer.mix, asking, layer.attention_norm)
     widened = graph.fused("BiasGelu", *times(states, layer.widen), layer.widen.bias)
     return add_and_norm(widened, layer.narrow, states, layer.output_norm)

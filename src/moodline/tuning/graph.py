@@ -5,7 +5,7 @@ quantise, dequantise, multiply: ONNX Runtime fuses that into integer kernels on 
 runs it in floats on a GPU.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, cast
@@ -78,32 +78,19 @@ class Graph:
         weights = self._constant(layer.weight.T, layer.weight, TRANSPOSED)
         return self.op("Add", self.op("MatMul", name, weights), layer.bias)
 
-    def int8_products(
-        self, name: str, sample: Tensor, *layers: nn.Linear, reach: Sequence[int] = (0,)
-    ) -> list[str]:
-        """`name` times each layer's weights, without its bias. `sample` holds typical inputs.
-
-        For a convolution, `reach` says which tokens around each one the layers read, side by side.
-        """
-
-        def loudest(rows: Tensor) -> Tensor:
-            return rows.abs().amax(0).view(len(reach), -1).amax(0)
-
+    def int8_products(self, name: str, sample: Tensor, *layers: nn.Linear) -> list[str]:
+        """`name` times each layer's weights, without its bias. `sample` holds typical inputs."""
         # Moving part of a loud channel's size into the weights leaves steps for quiet channels.
-        loudest_weights = loudest(torch.cat([layer.weight for layer in layers]))
-        smoothing = (
-            loudest_weights ** (1 - _SMOOTHING) / loudest(sample).clamp(min=0.3) ** _SMOOTHING
-        )
+        loudest_weights = torch.cat([layer.weight for layer in layers]).abs().amax(0)
+        loudest_inputs = sample.abs().amax(0).clamp(min=0.3)
+        smoothing = loudest_weights ** (1 - _SMOOTHING) / loudest_inputs**_SMOOTHING
         smoothed = self.op("Mul", name, self._constant(smoothing, layers[0].weight, SMOOTHING))
-        smoothing = smoothing.repeat(len(reach))
         sample = sample * smoothing
-        step, zero = _activation_steps(sample)
+        step, zero = activation_steps(sample)
         steps = self.op("QuantizeLinear", smoothed, step, zero)
-        if len(reach) > 1:
-            steps = self._side_by_side(steps, reach, zero)
         products = []
         for layer in layers:
-            weights, scales = _int8_weights(layer.weight.T / smoothing[:, None], sample)
+            weights, scales = int8_weights(layer.weight.T / smoothing[:, None], sample)
             no_offset = torch.zeros(len(scales), dtype=torch.int8)
             kept = [
                 self._constant(*pair)
@@ -115,15 +102,6 @@ class Graph:
             )
             products.append(self.op("MatMul", *factors))
         return products
-
-    def _side_by_side(self, steps: str, reach: Sequence[int], zero: np.uint8) -> str:
-        """Neighbours are copied as bytes, which is four times less to move."""
-        before, after = -min(reach), max(reach)
-        padded = self.op("Pad", steps, [0, before, 0, 0, after, 0], zero)
-        shifted = [
-            self.op("Slice", padded, [before + by], [by - after or 2**31], [1]) for by in reach
-        ]
-        return self.op("Concat", *shifted, axis=2)
 
     def save(self, path: Path, probe: NDArray[np.float32] | None = None) -> None:
         """`probe` turns each token's `states` into the `salience` output."""
@@ -180,14 +158,14 @@ def _packed_rows(rows: Tensor) -> tuple[Tensor, Tensor]:
     return high * 16 + low, scales
 
 
-def _activation_steps(sample: Tensor) -> tuple[np.float32, np.uint8]:
+def activation_steps(sample: Tensor) -> tuple[np.float32, np.uint8]:
     """The step and zero point with which a byte spans the sample."""
     low = min(float(sample.min()), 0)
     step = (float(sample.max()) - low) / 255
     return np.float32(step), np.uint8(round(-low / step))
 
 
-def _int8_weights(weights: Tensor, sample: Tensor) -> tuple[Tensor, Tensor]:
+def int8_weights(weights: Tensor, sample: Tensor) -> tuple[Tensor, Tensor]:
     """Round row by row, letting later rows make up for each row's error (GPTQ)."""
     scales = weights.abs().view(-1, 2, weights.shape[1]).sum(1).amax(0) / _PAIR_LIMIT
     moments = (sample.T @ sample).double()
