@@ -1,6 +1,7 @@
 """Fitting the probe that guesses, from a token's state, what deleting its word would do."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,10 +22,11 @@ def fit_probe(network: Network, coder: TokenCoder, texts: Sequence[str]) -> NDAr
     states = network.each(codes, ["states"], lambda states: states[:, 1:-1])
     owners, features, shortened = [], [], []
     for at, text in enumerate(texts):
-        for word in words_of(text, list(coder.tokens(text))):
+        words = words_of(text, coder.spans(text))
+        for word, (first, stop) in enumerate(pairwise(words.edges)):
             owners.append(at)
-            features.append(states[at][word.places].sum(axis=0))
-            shortened.append(word.deleted_from(codes[at]))
+            features.append(states[at][first:stop].sum(axis=0))
+            shortened.append(words.without(word, codes[at]))
     before = outputs[owners, heads.EMOTION]
     # The root keeps one huge fall from outweighing the order of all the others.
     falls = np.sqrt((before - network.outputs(shortened)[:, heads.EMOTION]).clip(min=0))

@@ -48,10 +48,10 @@ def test_style_survives_respelling():
 
 
 @given(POST_LIKE)
-def test_tokens_agree_with_codes_and_lie_inside_the_text(text):
-    tokens = list(CODER.tokens(text))
-    assert "".join(token.code for token in tokens) == CODER.codes(text)
-    assert all(0 <= token.start < token.end <= len(text) for token in tokens)
+def test_spans_agree_with_codes_and_lie_inside_the_text(text):
+    spans = CODER.spans(text)
+    assert "".join(codes for codes, _, _ in spans) == CODER.codes(text)
+    assert all(0 <= start < end <= len(text) for _, start, end in spans)
 
 
 def test_passages_of_a_long_text_hold_every_token():

@@ -14,7 +14,7 @@ from moodline.analyses import Column
 from moodline.engines import heads, scoring
 from moodline.engines.classes import class_columns
 from moodline.engines.engine import Engine, Options, Request
-from moodline.engines.evidence import find_evidence, findings_in
+from moodline.engines.evidence import Passages, find_evidence
 from moodline.engines.learned import LearnedEngine
 from moodline.engines.model_folder import read_settings, reading
 from moodline.engines.scoring import Numbers
@@ -94,7 +94,7 @@ class AdaptedEngine(Engine):
         self.name, self.model, self._decision = settings.name, settings.version, settings.decision
         self._tokens = settings.tokens
         self._encoder = LearnedEngine(folder / ENCODER_FOLDER, options)
-        self.languages = self._encoder.languages
+        self.languages, self.is_light = self._encoder.languages, self._encoder.is_light
         self.labels = tuple(name for name in self._decision.classes if name != NEUTRAL)
         try:
             with reading(folder), np.load(folder / HEAD_FILE, allow_pickle=False) as head:
@@ -122,8 +122,9 @@ class AdaptedEngine(Engine):
             shown = present.repeat(counts, axis=0) & decision.present(decision.chances(log_odds))
             shown &= np.isin(decision.classes, self.labels)
             pulls = encoder.network.each(codes, ["states"], lambda s: s[:, 1:-1] @ self._probe)
-            cases = findings_in(encoder.coder, request.texts, cut, shown, log_odds, pulls)
-            columns["evidence"] = find_evidence(self._log_odds, decision.classes, list(cases))
+            read = Passages(request.texts, cut, shown, log_odds, pulls)
+            found = find_evidence(encoder.coder, self._log_odds, decision.classes, read)
+            columns["evidence"] = found
         return columns
 
     def _log_odds(self, texts: list[Codes]) -> Numbers:

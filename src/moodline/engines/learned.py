@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from moodline.analyses import Column, Grid
 from moodline.engines import heads, scoring
 from moodline.engines.engine import Engine, Options, Request
-from moodline.engines.evidence import find_evidence, findings_in
+from moodline.engines.evidence import Passages, find_evidence
 from moodline.engines.model_folder import NETWORK_FILE, read_model
 from moodline.engines.network import Network
 from moodline.engines.scoring import Numbers
@@ -26,6 +26,7 @@ class LearnedEngine(Engine):
         self.name, self.model, self.folder = settings.name, settings.version, folder
         self.languages = frozenset(settings.languages)
         self.calibration = settings.calibration
+        self.is_light = settings.name == "fast" and options.device == "cpu"
         self.network = Network(
             folder / NETWORK_FILE,
             self.coder,
@@ -49,9 +50,8 @@ class LearnedEngine(Engine):
         columns["surety"] = surety.round(2).tolist()
         if request.explain:
             shown = present.repeat(counts, axis=0) & self._present(passage_scores.round(4))
-            log_odds = outputs[:, heads.EMOTION]
-            cases = findings_in(self.coder, request.texts, cut, shown, log_odds, saliences)
-            columns["evidence"] = find_evidence(self._log_odds, EMOTIONS, list(cases))
+            read = Passages(request.texts, cut, shown, outputs[:, heads.EMOTION], saliences)
+            columns["evidence"] = find_evidence(self.coder, self._log_odds, EMOTIONS, read)
         return columns | self.other_columns(scores, request.fine)
 
     def other_columns(self, scores: Numbers, fine: bool) -> dict[str, Column]:

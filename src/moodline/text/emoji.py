@@ -7,6 +7,7 @@ _MODIFIERS = "[\ufe0e\ufe0f\U0001f3fb-\U0001f3ff\U000e0020-\U000e007f]"
 _FLAG = "[\U0001f1e6-\U0001f1ff]{2}"
 EMOJI = f"{_FLAG}|{_PICTURE}{_MODIFIERS}*(?:\u200d{_PICTURE}{_MODIFIERS}*){{0,3}}"
 
+_IS_FLAG = re.compile(_FLAG).fullmatch
 _TONE_OR_GENDER = re.compile(f"{_MODIFIERS}|\u200d[\u2640\u2642]")
 _EYES = r"(?<![\d:=])[:=]-?"
 _FACES = {
@@ -30,14 +31,15 @@ _FACES = {
     "💔": r"</3+",
     "❤": r"(?<!\d)<3+(?![\w%]|[.,]\d)",
 }
-EMOTICON = "|".join(_FACES.values())
+# A glance at the first character spares most text every one of the patterns.
+EMOTICON = rf"(?=[-:=;()<>^xXoOT])(?:{'|'.join(_FACES.values())})"
 _FACE_FINDER = re.compile("|".join(f"({pattern})" for pattern in _FACES.values()))
 _FACE_EMOJI = tuple(_FACES)
 
 
 def plain_emoji(sequence: str) -> str:
     """The emoji without skin tone or gender, and one flag for all: none of them is a feeling."""
-    return "🏳" if re.fullmatch(_FLAG, sequence) else _TONE_OR_GENDER.sub("", sequence)
+    return "🏳" if _IS_FLAG(sequence) else _TONE_OR_GENDER.sub("", sequence)
 
 
 def emoticon_as_emoji(emoticon: str) -> str:

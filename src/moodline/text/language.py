@@ -18,11 +18,16 @@ ENGLISH = "en"
 
 # Common in English and rare elsewhere. Most posts have one, which spares them the detectors.
 _ENGLISH_WORDS = frozenset(
-    ("the", "The", "and", "you", "your", "with", "that", "this", "This", "have", "from", "what",
-     "just", "not", "my", "My", "it", "it's", "I'm", "I’m", "they", "but", "about", "when", "can't",
-     "don't", "been", "would", "there", "how", "our", "she", "his")
-)  # fmt: skip
+    spelling
+    for word in """the and you your with that this have from what just not my it it's i'm i’m they
+    but about when can't don't been would there how our she his why who them their any out get got
+    after could should going need know were being here into than because didn't you're i'll i've
+    that's really today tomorrow tonight thanks first some only again very much wish
+    getting""".split()  # noqa: SIM905
+    for spelling in (word, word.capitalize())
+)
 _WORD = re.compile(r"https?://\S+|[@#]\w+|((?:[^\W\d_]|[\u0900-\u0963])+)")
+_IS_WORD = re.compile(r"(?![@#]|http)[!-~]+").fullmatch
 _STRETCH = re.compile(r"([a-vx-z])\1{2,}")
 _OTHER_LETTER = re.compile("[\u00c0-\u1fff\u3040-\ud7af]")
 _LATIN_LETTER = re.compile("[A-Za-z\u00c0-\u024f\u1e00-\u1eff\U0001d400-\U0001d7ff\uff21-\uff5a]")
@@ -46,6 +51,8 @@ def language_of(text: str) -> str | None:
     # A longer text, or one with other letters, may only quote a little English.
     has_english = len(chunks) <= _POST_WORDS and not _ENGLISH_WORDS.isdisjoint(chunks)
     if has_english and (sample.isascii() or not _OTHER_LETTER.search(sample)):
+        return ENGLISH
+    if sample.isascii() and _cld2(" ".join(filter(_IS_WORD, chunks))) == ENGLISH:
         return ENGLISH
     found = _WORD.findall(_STRETCH.sub(r"\1", sample.lower()))
     words = [word for word in found if word not in _SAYS_NOTHING]

@@ -7,7 +7,6 @@ import html
 import json
 import re
 import unicodedata
-from collections.abc import Callable
 from enum import IntEnum
 
 from moodline.text.emoji import EMOJI, EMOTICON, emoticon_as_emoji, plain_emoji
@@ -22,6 +21,11 @@ class Style(IntEnum):
     HASHTAG = 3
 
 
+# Looking up an enum's member is slow.
+PLAIN, CAPITALS, STRETCHED, HASHTAG = Style
+
+Part = tuple[str, str, int, int]
+"""A kind, such as word or emoticon; the text; and its start and end in its chunk."""
 Piece = tuple[str, Style, int, int]
 """A normalised word, mark or emoji; its style; and its start and end in its chunk."""
 
@@ -36,7 +40,7 @@ def _piece_pattern(word: str, signs: str) -> re.Pattern[str]:
     return re.compile(
         r"(?P<address>(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*…?"
         r"|(?:[\w.+-]{1,64}+(?=@[\w-]+\.\w))?@\w+(?:[.@-]\w+)*(?::$)?|^RT$)"
-        rf"|(?P<emoticon>(?=[\W_xXoOT])(?:{EMOTICON}))"
+        rf"|(?P<emoticon>{EMOTICON})"
         rf"|(?P<emoji>{EMOJI})"
         rf"|#(?P<hashtag>{word})"
         rf"|(?P<word>{word})"
@@ -70,14 +74,21 @@ def pieces(chunk: str, english: bool = True) -> list[Piece]:
 
     English words lose their case and accents; those of other languages keep them.
     """
-    unescaped = _unescape(chunk) if "&" in chunk or "\\" in chunk else chunk
-    pattern, spell = (_PIECE, _fold) if english else (_ANY_PIECE, _unshouted)
-    found = []
-    for match in pattern.finditer(unescaped):
-        start, end = match.span() if unescaped == chunk else (0, len(chunk))
+    return [
+        (word, style, start, end)
+        for kind, written, start, end in parts(chunk, english)
+        for word, style in spellings(kind, written, english)
+    ]
+
+
+def parts(chunk: str, english: bool = True) -> list[Part]:
+    """A chunk's parts as they were written."""
+    plain = _unescape(chunk) if "&" in chunk or "\\" in chunk else chunk
+    found: list[Part] = []
+    for match in (_PIECE if english else _ANY_PIECE).finditer(plain):
         kind = match.lastgroup or ""
-        for word, style in _spellings(kind, match[kind], spell):
-            found.append((word, style, start, end))
+        start, end = match.span() if plain == chunk else (0, len(chunk))
+        found.append((kind, match[kind], start, end))
     return found
 
 
@@ -87,29 +98,31 @@ def _unescape(chunk: str) -> str:
     return _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), chunk)
 
 
-def _spellings(kind: str, found: str, spell: Callable[[str], str]) -> list[tuple[str, Style]]:
+def spellings(kind: str, found: str, english: bool = True) -> list[tuple[str, Style]]:
+    """The normalised words of one of a chunk's `parts`."""
+    spell = _fold if english else _unshouted
     match kind:
         case "address":
             return []
         case "word":
-            return [(spell(found), _style(found, Style.PLAIN))]
+            return [(spell(found), _style(found, PLAIN))]
         case "hashtag":
             words = _HASHTAG_WORD.findall(found)
-            return [(spell(word), _style(word.lower(), Style.HASHTAG)) for word in words]
+            return [(spell(word), _style(word.lower(), HASHTAG)) for word in words]
         case "emoji":
-            return [(plain_emoji(found), Style.PLAIN)]
+            return [(plain_emoji(found), PLAIN)]
         case "emoticon":
-            return [(emoticon_as_emoji(found), Style.PLAIN)]
+            return [(emoticon_as_emoji(found), PLAIN)]
         case "marks":
-            return [(mark, Style.PLAIN) for mark in found[:_MOST_MARKS]]
+            return [(mark, PLAIN) for mark in found[:_MOST_MARKS]]
         case _:
-            return [(_FIXED_SPELLINGS.get(kind) or _NARROW_SIGNS.get(found, found), Style.PLAIN)]
+            return [(_FIXED_SPELLINGS.get(kind) or _NARROW_SIGNS.get(found, found), PLAIN)]
 
 
 def _style(word: str, otherwise: Style) -> Style:
     if _STRETCH.search(word):
-        return Style.STRETCHED
-    return Style.CAPITALS if len(word) > 1 and word.isupper() else otherwise
+        return STRETCHED
+    return CAPITALS if len(word) > 1 and word.isupper() else otherwise
 
 
 def _fold(word: str) -> str:

@@ -1,39 +1,33 @@
 """Texts to token codes. A code holds a vocabulary id and a writing style."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, count, pairwise, product
-from typing import Any, NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
+from itertools import accumulate, count, pairwise, product, starmap
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from tokenizers.models import Model, Unigram, WordPiece
 
-from moodline.text.normalise import SIMPLE, Style, pieces
+from moodline.text.normalise import PLAIN, SIMPLE, STRETCHED, Style, parts, pieces, spellings
 
 Codes = str
 """A character a token: `chr(id * STYLES + style)`. Strings join, hash and slice fastest."""
+
+Span = tuple[Codes, int, int]
+"""The codes of a word, mark or emoji, with its start and end in a text."""
 
 STYLES = len(Style)
 WORD_START = "▁"
 
 _UNSPACED = re.compile("[\u4e00-\u9fff]")
 _WORD_JOINERS = ("'", "-")
-_PLAIN, _STRETCHED = Style.PLAIN, Style.STRETCHED  # Looking up an enum's member is slow.
-_CHUNK = re.compile(r"\S+")
 _LETTER_RUN = re.compile(r"([^\W\d])\1{2,}+")
 _MOST_RUNS = 4
-_CACHED_CHUNKS = 100_000
+_CACHED_CHUNKS, _CACHED_PARTS = 100_000, 30_000
 _LONGEST_CACHED_CHUNK = 40
-
-
-class Token(NamedTuple):
-    """A token's code, with the span of the word that it is part of."""
-
-    code: Codes
-    start: int
-    end: int
 
 
 class TokenCoder(dict[str, Codes]):
@@ -46,9 +40,9 @@ class TokenCoder(dict[str, Codes]):
         self.vocabulary, self.alike = vocabulary, dict(alike or {})
         self._ids = dict(zip(vocabulary, count()))
         self._first, self._last = (chr(self._ids[mark] * STYLES) for mark in ("[CLS]", "[SEP]"))
-        tokenizer: Any = Tokenizer(self._splitter())
-        # tokenizers 1 must compile first; Transformers still holds many users to 0.x.
-        self._word_pieces = tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+        self._piece_ids = _ids_by(self._splitter())
+        self._cached_spans = lru_cache(_CACHED_PARTS)(self._spans)
+        self._cached_part = lru_cache(_CACHED_PARTS)(self._part_codes)
         for token, words in self.alike.items():
             self._ids.update(dict.fromkeys(words.split(), self._ids[token]))
 
@@ -56,12 +50,17 @@ class TokenCoder(dict[str, Codes]):
         """The codes of a text's tokens."""
         return "".join(map(self.__getitem__, text.split()))
 
-    def tokens(self, text: str) -> Iterator[Token]:
-        """The same codes, each with its word's offsets in `text`."""
-        for chunk in _CHUNK.finditer(text):
-            for codes, start, end in self._words(chunk[0]):
-                for code in codes:
-                    yield Token(code, chunk.start() + start, chunk.start() + end)
+    def spans(self, text: str) -> list[Span]:
+        """The same codes, by the words that they come from."""
+        found, at = [], 0
+        for chunk in text.split():
+            at = text.index(chunk, at)
+            is_short = len(chunk) <= _LONGEST_CACHED_CHUNK
+            for codes, start, end in self._cached_spans(chunk) if is_short else self._spans(chunk):
+                if codes:
+                    found.append((codes, at + start, at + end))
+            at += len(chunk)
+        return found
 
     def numbers(self, texts: Sequence[Codes]) -> NDArray[np.int32]:
         """The texts' codes end to end, each text between the marks that a model expects."""
@@ -78,27 +77,30 @@ class TokenCoder(dict[str, Codes]):
 
     def _chunk_codes(self, chunk: str) -> Codes:
         if not (len(chunk) <= _LONGEST_CACHED_CHUNK and (simple := SIMPLE(chunk))):
-            return "".join([word[0] for word in self._words(chunk)])
+            return "".join([span[0] for span in self._spans(chunk)])
         _, word, marks = simple.groups()
-        return self._word_codes(word.lower(), _PLAIN) + self[marks] if word else ""
+        if marks:
+            return self[word] + self[marks]
+        return self._word_codes(word.lower(), PLAIN) if word else ""
 
     def _splitter(self) -> Model:
         return WordPiece(self._ids, unk_token="[UNK]")
 
-    def _words(self, chunk: str) -> list[tuple[Codes, int, int]]:
-        return [
-            (self._word_codes(word, style), start, end) for word, style, start, end in pieces(chunk)
-        ]
+    def _spans(self, chunk: str) -> list[Span]:
+        coded = self._cached_part if len(chunk) <= _LONGEST_CACHED_CHUNK else self._part_codes
+        return [(coded(kind, written), start, end) for kind, written, start, end in parts(chunk)]
+
+    def _part_codes(self, kind: str, written: str) -> Codes:
+        return "".join(starmap(self._word_codes, spellings(kind, written)))
 
     def _word_codes(self, word: str, style: Style) -> Codes:
-        if style is _STRETCHED:
+        if style is STRETCHED:
             word = self._unstretched(word)
-        if word not in self._ids:
-            word = word.partition("\u200d")[0]  # An unknown joined emoji counts as its first part.
         if word in self._ids:
             return chr(self._ids[word] * STYLES + style)
-        ids = self._word_pieces.encode(word, add_special_tokens=False).ids
-        return "".join([chr(number * STYLES + style) for number in ids])
+        if "\u200d" in word:  # An unknown joined emoji counts as its first part.
+            return self._word_codes(word.partition("\u200d")[0], style)
+        return "".join([chr(number * STYLES + style) for number in self._piece_ids(word)])
 
     def _unstretched(self, word: str) -> str:
         """The commonest word that shortening each run to one letter or two can spell."""
@@ -123,13 +125,13 @@ class UnigramCoder(TokenCoder):
         super().__init__(vocabulary)
 
     def _chunk_codes(self, chunk: str) -> Codes:
-        return "".join([word[0] for word in self._words(chunk)])
+        return "".join([span[0] for span in self._spans(chunk)])
 
     def _splitter(self) -> Model:
         return Unigram(list(zip(self.vocabulary, self.scores, strict=True)), self._ids["[UNK]"])
 
-    def _words(self, chunk: str) -> list[tuple[Codes, int, int]]:
-        words: list[tuple[Codes, int, int]] = []
+    def _spans(self, chunk: str) -> list[Span]:
+        words: list[Span] = []
         last = ""
         for word, style, start, end in pieces(chunk, english=False):
             is_word = word[:1].isalnum()
@@ -144,3 +146,12 @@ class UnigramCoder(TokenCoder):
             else:
                 words.append((codes, start, end))
         return words
+
+
+def _ids_by(model: Any) -> Callable[[str], list[int]]:
+    """A word's pieces, by the quickest call of tokenizers 0.x or 1. Transformers needs 0.x."""
+    if hasattr(model, "tokenize"):
+        return lambda word: [piece.id for piece in model.tokenize(word)]
+    tokenizer: Any = Tokenizer(model)
+    encode = tokenizer.compile().encode
+    return lambda word: encode(word, add_special_tokens=False).ids
