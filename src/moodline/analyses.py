@@ -1,11 +1,10 @@
 """The analyses of many texts, held as columns."""
 
 import json
-from collections.abc import Iterator, Sequence
-from copy import copy
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from importlib import import_module
-from itertools import chain
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -35,11 +34,15 @@ class Grid:
     values: NDArray[np.float64]
     sparse: bool = False
 
+    @classmethod
+    def empty(cls, names: tuple[str, ...], length: int) -> "Grid":
+        return cls(names, np.full((length, len(names)), np.nan))
+
     def __getitem__(self, rows: slice) -> "Grid":
         return replace(self, values=self.values[rows])
 
     def mappings(self) -> list[dict[str, float]]:
-        rows = [dict(zip(self.names, row, strict=True)) for row in self.values.tolist()]
+        rows = list(map(dict, map(zip, repeat(self.names), self.values.tolist())))
         for at in np.flatnonzero(np.isnan(self.values).any(axis=1)):
             rows[at] = {name: value for name, value in rows[at].items() if value == value}
         return rows
@@ -53,18 +56,27 @@ def merge(parts: Sequence[tuple[Sequence[int], Columns]], length: int) -> Column
     """Columns of `length` rows, from parts that each hold some of the rows. The rest are null."""
     if len(parts) == 1 and len(parts[0][0]) == length:
         return parts[0][1]
+    # Where each row stands among the parts' rows end to end. A null follows those.
+    given = list(chain.from_iterable(rows for rows, _ in parts))
+    places = np.full(length, len(given))
+    places[given] = range(len(given))
     merged: Columns = {}
     for name, first in parts[0][1].items():
-        pieces: list[tuple[Sequence[int], Any]] = [(rows, part[name]) for rows, part in parts]
-        if isinstance(first, Grid):
-            values = np.full((length, len(first.names)), np.nan)
-            for rows, grid in pieces:
-                values[list(rows)] = grid.values
-            merged[name] = Grid(first.names, values, any(grid.sparse for _, grid in pieces))
+        pieces = [part[name] for _, part in parts]
+        null = Grid.empty(first.names, 1) if isinstance(first, Grid) else [None]
+        whole = _end_to_end([*pieces, null])
+        if isinstance(whole, Grid):
+            merged[name] = replace(whole, values=whole.values[places])
         else:
-            cells = {row: cell for piece in pieces for row, cell in zip(*piece, strict=True)}
-            merged[name] = list(map(cells.get, range(length)))
+            merged[name] = list(map(whole.__getitem__, places.tolist()))
     return merged
+
+
+def _end_to_end(pieces: Sequence[Any]) -> Column:
+    if isinstance(pieces[0], Grid):
+        values = np.vstack([grid.values for grid in pieces])
+        return Grid(pieces[0].names, values, any(grid.sparse for grid in pieces))
+    return list(chain.from_iterable(pieces))
 
 
 class Analyses(Sequence[Analysis]):
@@ -80,17 +92,9 @@ class Analyses(Sequence[Analysis]):
     @classmethod
     def join(cls, parts: Sequence["Analyses"], index: Any = None) -> "Analyses":
         """Batches with the same fields, end to end."""
-        columns: dict[str, Column] = {}
-        for name, first in parts[0].columns.items():
-            pieces: list[Any] = [part.columns[name] for part in parts]
-            if isinstance(first, Grid):
-                columns[name] = Grid(
-                    first.names,
-                    np.vstack([grid.values for grid in pieces]),
-                    any(grid.sparse for grid in pieces),
-                )
-            else:
-                columns[name] = list(chain.from_iterable(pieces))
+        columns = {
+            name: _end_to_end([part.columns[name] for part in parts]) for name in parts[0].columns
+        }
         return cls([text for part in parts for text in part.texts], columns, index)
 
     def __len__(self) -> int:
@@ -127,7 +131,8 @@ class Analyses(Sequence[Analysis]):
         """One field of every text, as an `Analysis` would give it."""
         column = self.columns[field]
         if not isinstance(column, Grid):
-            return list(map(copy, column)) if field in _LISTS else list(column)
+            is_nested = field in _LISTS
+            return [None if one is None else [*one] for one in column] if is_nested else [*column]
         answered = zip(column.mappings(), self.values("engine"), strict=True)
         return [
             mapping if mapping or (engine and column.sparse) else None
@@ -136,13 +141,15 @@ class Analyses(Sequence[Analysis]):
 
     def flat_columns(self) -> dict[str, list[Any]]:
         """The columns of a table: one for each key of a mapping, such as `score_fear`."""
-        flat: dict[str, list[Any]] = {}
+        return self._flat(_with_nulls)
+
+    def _flat(self, cells: Callable[[NDArray[np.float64]], Any]) -> dict[str, Any]:
+        """`cells` makes a column out of one key's numbers."""
+        flat: dict[str, Any] = {}
         for field, column in self.columns.items():
             if isinstance(column, Grid):
-                cells = column.values.T.astype(object)
-                cells[np.isnan(column.values.T)] = None
                 names = [f"{_FLAT_PREFIXES.get(field, field)}_{name}" for name in column.names]
-                flat.update(zip(names, cells.tolist(), strict=True))
+                flat.update(zip(names, map(cells, column.values.T), strict=True))
             elif field in RECORD_LISTS:
                 flat[field] = [found and list(map(asdict, found)) for found in column]
             else:
@@ -161,7 +168,7 @@ class Analyses(Sequence[Analysis]):
         span = pa.list_(offset)
         opinion = {f.name: span if f.name.endswith("_span") else text for f in fields(Opinion)}
         types["opinions"] = pa.list_(pa.struct(opinion))
-        flat = self.flat_columns()
+        flat = self._flat(lambda numbers: pa.array(numbers, from_pandas=True))
         for found in chain.from_iterable(filter(None, flat.get("evidence", []))):
             found["detail"] = found["detail"] and json.dumps(found["detail"], ensure_ascii=False)
         return pa.table({name: pa.array(flat[name], types.get(name, number)) for name in flat})
@@ -183,6 +190,12 @@ class Analyses(Sequence[Analysis]):
         from moodline.notebook import analyses_html
 
         return analyses_html(self)
+
+
+def _with_nulls(numbers: NDArray[np.float64]) -> list[float | None]:
+    cells = numbers.astype(object)
+    cells[np.isnan(numbers)] = None
+    return list(cells.tolist())
 
 
 def _require(package: str) -> Any:

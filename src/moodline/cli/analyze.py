@@ -5,7 +5,6 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack
-from functools import partial
 from pathlib import Path
 from typing import Annotated, cast
 
@@ -16,10 +15,11 @@ from moodline.analyses import Analyses
 from moodline.api import analyze_batch
 from moodline.cli import common
 from moodline.cli.output import Output, ResultsFormat, choose_format, refuse_to_overwrite
+from moodline.cli.workers import analysing, taken_ahead, worker_count
 from moodline.engines.engine import BATCH_TEXTS
 from moodline.engines.registry import DEFAULT_ENGINE, fingerprint, load
 from moodline.sinks.files import OutputFormat, output_file, write_results
-from moodline.sinks.journal import Run, resumable
+from moodline.sinks.journal import resumable
 from moodline.sinks.results import Results
 from moodline.sources.columns import TEXT
 from moodline.sources.files import read_table
@@ -96,8 +96,7 @@ def analyze(
         translate=translate,
     )
     asked = {"explain": explain, "fine": fine, "opinions": opinions}
-    run: Run = partial(analyze_batch, loaded, explain=explain, fine=fine, opinions=opinions)
-    blank = run([])
+    blank = analyze_batch(loaded, [], **asked)
     if spark and file and output:
         from moodline.spark import analyze_folder
 
@@ -119,14 +118,17 @@ def analyze(
         is_conversation = table.length is None and output is None
         bar = stack.enter_context(common.progress_bar(table.length, not (quiet or is_conversation)))
 
+        workers = worker_count(loaded, table.length)
+        start = stack.enter_context(analysing(loaded, asked, workers))
         is_long = (table.length or 0) > BATCH_TEXTS
         if output and is_long and (output.is_file() or not output.exists()):
             job = repr([moodline.__version__, fingerprint(loaded), asked])
-            run = stack.enter_context(resumable(run, job, output))
+            start = stack.enter_context(resumable(start, job, output))
 
         def analysed() -> Iterator[tuple[Batch, Analyses]]:
-            for batch in table.batches:
-                analyses = run(table.texts(batch, text_column))
+            begun = ((batch, start(table.texts(batch, text_column))) for batch in table.batches)
+            for batch, finish in taken_ahead(begun, workers):
+                analyses = finish()
                 distribution.add(analyses)
                 bar.clear()  # The results may print to the same terminal.
                 yield batch, analyses

@@ -1,5 +1,6 @@
 """The command's entry point, and how it ends."""
 
+import gc
 import signal
 import sys
 from pkgutil import resolve_name
@@ -17,6 +18,8 @@ COMMANDS = (
     "analyze", "summarize", "report", "engines", "evaluate", "train", "autolabel", "lexicon",
     "collect", "collections", "serve",
 )  # fmt: skip
+# A batch makes many thousands of short-lived objects, and hardly a cycle.
+_OBJECTS_BETWEEN_COLLECTIONS = 50_000
 _PLAIN: dict[str, Any] = {"add_completion": False, "rich_markup_mode": None}
 
 
@@ -62,7 +65,19 @@ def _options(
     """How people feel in what they write: emotions, intensity, sentiment and surety."""
 
 
+class _NoTorchForSpacy:
+    """spaCy's Thinc imports PyTorch if it can. That takes seconds, and we never use it there."""
+
+    @staticmethod
+    def find_spec(name: str, *_: Any) -> None:
+        thinc = sys.modules.get("thinc.compat") if name == "torch" else None
+        if thinc and not hasattr(thinc, "has_torch"):
+            raise ImportError(name)
+
+
 def main() -> None:
+    sys.meta_path.insert(0, _NoTorchForSpacy)
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Leaving by an exception lets an unfinished output file be removed.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:

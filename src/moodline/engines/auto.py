@@ -13,6 +13,7 @@ class AutoEngine(Engine):
     """Each result names the engine that gave it. `multilingual` loads when it is first needed."""
 
     name = "auto"
+    is_light = False
 
     def __init__(self, options: Options) -> None:
         self.options = options

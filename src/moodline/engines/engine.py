@@ -1,12 +1,11 @@
 """What every engine does."""
 
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
-
-import numpy as np
 
 from moodline.analyses import Analyses, Column, Grid, merge
 from moodline.analysis import has_text
@@ -27,6 +26,16 @@ class Options:
     weights: str | None = None
     lexicons: tuple[Path, ...] = ()
     translate: str | None = None
+
+    @property
+    def cores(self) -> int:
+        return self.threads or usable_cores()
+
+
+def usable_cores() -> int:
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
 
 
 class Request(NamedTuple):
@@ -51,6 +60,8 @@ class Engine(ABC):
     """What `emotion` can be besides neutral. Empty for an engine that gives only sentiment."""
     languages: frozenset[str] = frozenset({ENGLISH})
     reads_lexicons = False
+    is_light = True
+    """Python does most of its work, so it takes more processes, not threads, to fill the cores."""
     options = Options()
     reload: tuple[Any, ...] = ()
     """The call that loads it again in another process. The registry sets it."""
@@ -79,9 +90,7 @@ class Engine(ABC):
         length = len(request.texts)
 
         def nulls(names: tuple[str, ...] | None = None) -> Column:
-            if names is None:
-                return [None] * length
-            return Grid(names, np.full((length, len(names)), np.nan))
+            return [None] * length if names is None else Grid.empty(names, length)
 
         keys = dict.fromkeys(("scores", "shares", "intensity"), self.labels)
         keys |= {"sentiment_scores": SENTIMENTS, "fine": FINE_EMOTIONS}

@@ -27,6 +27,8 @@ _GRADES = {
 
 
 class HubEngine(Engine):
+    is_light = False
+
     def __init__(self, source: str | Path, options: Options) -> None:
         if options.device not in ("cpu", "cuda")[: 1 + torch.cuda.is_available()]:
             raise EngineError(f"PyTorch cannot use the device {options.device!r} here.")

@@ -1,6 +1,5 @@
 """Running an ONNX model on token codes, on all cores."""
 
-import os
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +11,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
+from moodline.engines.engine import usable_cores
 from moodline.errors import EngineError
 from moodline.text.tokens import Codes, TokenCoder
 
@@ -39,7 +39,7 @@ class Network:
         self._session = _open_session(path, device)
         self._coder = coder
         self._batch_tokens = batch_tokens if device == "cpu" else _GPU_BATCH_TOKENS
-        self._threads = threads or _usable_cores()
+        self._threads = threads or usable_cores()
 
     def gives(self, output: str) -> bool:
         return any(given.name == output for given in self._session.get_outputs())
@@ -126,9 +126,3 @@ def _open_session(path: Path, device: str) -> onnxruntime.InferenceSession:
     if provider not in session.get_providers():
         raise EngineError("ONNX Runtime could not start CUDA. Check the driver, CUDA and cuDNN.")
     return session
-
-
-def _usable_cores() -> int:
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1

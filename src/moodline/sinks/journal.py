@@ -8,6 +8,7 @@ import hashlib
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,7 +20,8 @@ from moodline.analysis import Evidence, Opinion
 from moodline.errors import OutputError
 from moodline.sinks.files import hidden_beside, remove_unfinished
 
-Run = Callable[[Sequence[str | None]], Analyses]
+Start = Callable[[Sequence[str | None]], Callable[[], Analyses]]
+"""Starts on a batch of texts, and gives the call that waits for their analyses."""
 
 _RECORDS = {"evidence": list[list[Evidence] | None], "opinions": list[list[Opinion] | None]}
 
@@ -31,8 +33,8 @@ class _KeptGrid(msgspec.Struct):
 
 
 @contextmanager
-def resumable(run: Run, asked: str, output: Path) -> Iterator[Run]:
-    """`run`, with a journal that stays until the block ends well. `asked` describes the job."""
+def resumable(start: Start, asked: str, output: Path) -> Iterator[Start]:
+    """`start`, with a journal that stays until the block ends well. `asked` describes the job."""
     path = hidden_beside(output, "journal")
     try:
         path.touch(0o600)
@@ -43,7 +45,7 @@ def resumable(run: Run, asked: str, output: Path) -> Iterator[Run]:
                 "CREATE TABLE IF NOT EXISTS batches (key BLOB PRIMARY KEY, columns BLOB);"
             )
             remove_unfinished(output)
-            yield lambda texts: _remembered(journal, run, asked, texts)
+            yield lambda texts: _remembered(journal, start, asked, texts)
     except sqlite3.OperationalError as error:
         is_busy = error.sqlite_errorcode == sqlite3.SQLITE_BUSY
         cause = "another moodline is writing it" if is_busy else error
@@ -58,22 +60,31 @@ def resumable(run: Run, asked: str, output: Path) -> Iterator[Run]:
 
 
 def _remembered(
-    journal: sqlite3.Connection, run: Run, asked: str, texts: Sequence[str | None]
-) -> Analyses:
+    journal: sqlite3.Connection, start: Start, asked: str, texts: Sequence[str | None]
+) -> Callable[[], Analyses]:
     key = hashlib.sha256(msgspec.msgpack.encode([asked, texts])).digest()
     for (kept,) in journal.execute("SELECT columns FROM batches WHERE key = ?", [key]):
-        columns = msgspec.msgpack.decode(kept, type=dict[str, list[Any] | _KeptGrid])
-        return Analyses(
-            list(texts), {name: _column(name, one, len(texts)) for name, one in columns.items()}
-        )
-    analyses = run(texts)
+        return partial(_restored, kept, texts)
+    finish = start(texts)
+    return lambda: _kept(journal, key, finish())
+
+
+def _restored(kept: bytes, texts: Sequence[str | None]) -> Analyses:
+    columns = msgspec.msgpack.decode(kept, type=dict[str, list[Any] | _KeptGrid])
+    return Analyses(
+        list(texts), {name: _column(name, one, len(texts)) for name, one in columns.items()}
+    )
+
+
+def _kept(journal: sqlite3.Connection, key: bytes, analyses: Analyses) -> Analyses:
     plain = {
         name: _KeptGrid(one.names, one.values.tobytes(), one.sparse)
         if isinstance(one, Grid)
         else one
         for name, one in analyses.columns.items()
     }
-    journal.execute("INSERT INTO batches VALUES (?, ?)", [key, msgspec.msgpack.encode(plain)])
+    row = key, msgspec.msgpack.encode(plain)
+    journal.execute("INSERT OR IGNORE INTO batches VALUES (?, ?)", row)
     return analyses
 
 

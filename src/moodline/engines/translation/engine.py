@@ -41,6 +41,8 @@ class Translator(Protocol):
 class TranslatedEngine(Engine):
     """Only texts that the inner engine cannot read are translated."""
 
+    is_light = False
+
     def __init__(self, inner: Engine, options: Options) -> None:
         asked = options.translate or ""
         self._translator: Translator = (
