@@ -12,7 +12,7 @@ from moodline.engines.model_folder import SHIPPED_WEIGHTS, new_folder
 from moodline.engines.papers import hybrid
 from moodline.engines.papers.rules import WEIGHTS, RulesEngine
 from moodline.engines.papers.rules_hits import OPPOSITES
-from moodline.engines.papers.rules_surety import factors, fit_surety
+from moodline.engines.papers.rules_surety import factors
 from moodline.engines.papers.stems import stems_of
 from moodline.engines.papers.svm import SvmEngine
 from moodline.engines.scoring import leading_emotion
@@ -22,7 +22,12 @@ from moodline.learning import classic, metrics
 from recipes import self_labelled
 from recipes.examples import Example, as_written
 from recipes.model_labelled import invented, relabelled
-from recipes.rule_engines import EMOTION_SETS, SENTIMENT_SETS, training_data_from_arguments
+from recipes.rule_engines import (
+    EMOTION_SETS,
+    SENTIMENT_SETS,
+    fit_surety,
+    training_data_from_arguments,
+)
 from recipes.self_labelled import Pair
 from recipes.training_data import TrainingData
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from scipy import optimize
+from sklearn.linear_model import LogisticRegression
 
 from moodline.engines import heads
 from moodline.engines.engine import Options
@@ -13,7 +14,7 @@ from moodline.engines.papers.keywords import KeywordsEngine
 from moodline.engines.papers.rules import WEIGHTS, RulesEngine
 from moodline.engines.papers.rules_fitted import FITTED_FILE
 from moodline.engines.papers.rules_hits import points_of
-from moodline.engines.papers.rules_surety import factors, fit_surety
+from moodline.engines.papers.rules_surety import factors
 from moodline.engines.papers.valence import ValenceEngine, sentiment_chances
 from recipes.corpora import Corpora
 from recipes.examples import Example
@@ -27,6 +28,11 @@ def training_data_from_arguments(description: str | None) -> TrainingData:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("--data", type=Path, required=True, help="the folder of corpora")
     return TrainingData(Corpora(parser.parse_args().data), seed=1)
+
+
+def fit_surety(features: np.ndarray, right: np.ndarray) -> list[float]:
+    model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(features, right)
+    return [round(weight, 4) for weight in model.coef_[0].tolist()]
 
 
 def surety_weights(engine: RulesEngine | KeywordsEngine, dev: list[Example]) -> list[float]:

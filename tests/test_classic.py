@@ -38,6 +38,7 @@ def trained(kind, sayings=CLASSROOM):
     [
         ("He is LOVING #SunDay http://a.b/sad @sad", ['"loving"', "love", "sun", "day"]),
         ("She doesn't feel very happy, just sad", ["not feel", "not happi", "just", "sad"]),
+        ("He won't go, mustn't cry", ["not go", "not cri"]),
         ("It is not sad :( 👍🏽 at 10", ["not sad", "🙁", "👍"]),
         ("goooood, it is sad. Glad", ["good", "I good", "sad", "glad", "I glad"]),
     ],

@@ -34,6 +34,7 @@ CASES = {
     "can you give me a good advice?": "advice=",
     "Is this laptop reliable?": "laptop=",
     "this camera sucks": "camera-",
+    "I don\u02bct love this phone": "phone-",
     "Ann hates cheese but loves cheesecake": "Ann: cheese-, Ann: cheesecake+",
     "@Delta is wonderful but @united is terrible": "@Delta+, @united-",
     "JetBlue is better than Spirit": "JetBlue+, Spirit-",

@@ -9,8 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from moodline.language import parser
-from moodline.language.emoticons import find_emoticons
+from moodline.language.emoticons import faces_in
 from moodline.language.parser import parse
+from moodline.language.sentences import without_code
 
 POSTS = ["Ann hates cheese but Bob loves it", "@sam im not happy :(", "We flew to Paris. So cold!"]
 
@@ -41,13 +42,9 @@ def readings(texts):
     ],
 )
 def test_emoticons_are_found_outside_links_times_and_code(text, faces):
-    found = find_emoticons(text)
-    assert [(face.text, face.emoji) for face in found] == faces
-    assert all(text[face.start : face.end] == face.text for face in found)
-
-
-def test_further_faces_count_only_between_spaces():
-    assert [face.start for face in find_emoticons("ID: 4 D:", also={"D:"})] == [6]
+    found = [(chunk, face) for chunk in without_code(text).split() for face in faces_in(chunk)]
+    assert [(face.text, face.emoji) for _, face in found] == faces
+    assert all(chunk[face.start : face.end] == face.text for chunk, face in found)
 
 
 @pytest.mark.parametrize(

@@ -101,6 +101,8 @@ def test_unknown_weights_are_refused():
         ("Not the saddest film", {}),
         ("Joy and Grace arrive at six", {}),
         ("We met Mr Love at the station", {}),
+        ("We met Mr. Love and Prof. Hope at the station", {}),
+        ("I do n't feel delighted", {"sadness": 40}),
         ("See https://example.org/happy:) at 8:30, then `x = a[i:]; happy = 1`", {}),
     ],
 )

@@ -16,8 +16,8 @@ import moodline
 from moodline.engines.engine import Request
 from moodline.engines.translation import server as translated_server
 from moodline.engines.translation.apertium import Apertium
-from moodline.engines.translation.engine import LONGEST_SENTENCE
 from moodline.errors import EngineError, ServiceError
+from moodline.language.sentences import LONGEST_SENTENCE
 
 needs_apertium = pytest.mark.skipif(not shutil.which("apertium"), reason="needs apertium")
 
@@ -141,6 +141,11 @@ def test_a_long_text_is_sent_whole_in_bounded_parts(server):
     sent = [sentence for _, body in server.seen for sentence in body["q"]]
     assert "".join(sent).replace(" ", "") == text.replace(" ", "")
     assert max(map(len, sent)) == LONGEST_SENTENCE
+
+
+def test_a_wrapped_line_or_a_title_ends_no_sentence(server):
+    through(server.url, f"El Dr. Ruiz dice que el tren\nsale mañana.\n{SAD}")
+    assert server.seen[0][1]["q"] == ["El Dr. Ruiz dice que el tren sale mañana.", SAD]
 
 
 def test_a_busy_server_is_waited_for_and_its_batch_limit_kept(server):

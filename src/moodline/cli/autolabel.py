@@ -14,7 +14,7 @@ from moodline.cli import common
 from moodline.cli.output import Output, ResultsFormat, choose_format, refuse_to_overwrite
 from moodline.engines.registry import load
 from moodline.errors import InputError
-from moodline.extras import needs_extra
+from moodline.learning.autolabel import LEAST_SHARE, Autolabeller
 from moodline.sinks.files import output_file, write_results
 from moodline.sinks.results import Results
 from moodline.sources.columns import TEXT
@@ -33,7 +33,7 @@ def autolabel(
     share: Annotated[
         int,
         typer.Option(min=50, max=99, help="Keep posts where one emotion has over this percent."),
-    ] = 70,
+    ] = LEAST_SHARE,
     seeds: Annotated[bool, typer.Option(help="Keep only posts that have a seed word.")] = True,
     weights: common.Weights = None,
     lexicon: common.Lexicons = None,
@@ -51,9 +51,6 @@ def autolabel(
     output = None if output == common.DASH else output
     output_format = choose_format(output_format, output)
     refuse_to_overwrite(chosen, output)
-    with needs_extra("rules", "moodline autolabel"):
-        from moodline.learning.autolabel import Autolabeller
-
     labeller = Autolabeller(load("rules", weights=weights, lexicon=lexicon or ()), share, seeds)
     with ExitStack() as stack:
         source = stack.enter_context(common.source_of(chosen, encoding))

@@ -1,7 +1,8 @@
 """A sentence's felt terms, with the degree words and negations that word order gives them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from moodline.language.entries import NEGATION, Entry
 from moodline.language.matching import Match, Sentence, Word
@@ -46,8 +47,7 @@ _TITLES = word_set("mr mrs ms miss dr prof")
 _FARTHEST_NEGATION, _LONGEST_CONDITION = 7, 5
 
 
-@dataclass(slots=True)
-class Cue:
+class Cue(Struct, gc=False):
     """A term that carries an emotion or a polarity. `negations` are places among the words."""
 
     sentence: Sentence
@@ -101,11 +101,12 @@ def cues_in(
     cues: list[Cue] = []
     matches, spent = sentence.matches, set[int]()
     for place in range(len(matches) - 1, -1, -1):
-        first, last, senses = match = matches[place]
+        match = matches[place]
+        senses = match.senses
         is_plain = len(senses) == 1 and None in senses
         entry = senses[None] if is_plain else senses.of(part_of_speech(sentence, match))
-        if entry and (entry.emotion or entry.polarity) and last not in spent:
-            cue, word = Cue(sentence, match, entry, []), sentence.words[first]
+        if entry and (entry.emotion or entry.polarity) and match.last not in spent:
+            cue, word = Cue(sentence, match, entry, []), sentence.words[match.first]
             if word.is_capitalised and _is_name(cue):
                 continue
             if place and not word.is_face and senses.degree != NEGATION:
@@ -158,8 +159,9 @@ def _reaches(negation: str, passed: list[str]) -> bool:
 
 
 def _is_name(cue: Cue) -> bool:
-    words, (first, last, _) = cue.sentence.words, cue.match
-    if first and words[first - 1].form in _TITLES and words[first - 1].is_capitalised:
+    words, first, last = cue.sentence.words, cue.match.first, cue.match.last
+    before = [word for word in words[max(0, first - 2) : first] if word.form != "."]
+    if before and before[-1].form in _TITLES and before[-1].is_capitalised:
         return True
     if first != last or cue.word.form not in _GIVEN_NAMES:
         return False
@@ -169,6 +171,6 @@ def _is_name(cue: Cue) -> bool:
 
 
 def is_title(sentence: Sentence) -> bool:
-    """Whether most words have capitals, which then mark no name."""
+    """Whether all longer words have capitals, which then mark no name."""
     lettered = [word for word in sentence.words if word.form.isalpha() and len(word.form) > 3]
     return len(lettered) > 2 and all(word.is_capitalised for word in lettered)

@@ -64,9 +64,11 @@ class Row(NamedTuple):
 class Senses(dict[str | None, Entry]):
     """A term's entries by part of speech. `own` marks a term of the user's."""
 
-    own = False
-    has_emotion = False
-    degree: str | None = None
+    __slots__ = ("degree", "has_emotion", "own")
+
+    def __init__(self) -> None:
+        self.own = self.has_emotion = False
+        self.degree: str | None = None
 
     def put(self, entry: Entry) -> None:
         self[entry.pos] = entry

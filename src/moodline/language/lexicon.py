@@ -29,24 +29,24 @@ class Lexicon:
             for key, row in self._with_inflections(rows):
                 self._lay(key, row).own = True
         matcher = Matcher(self.terms)
-        self.sentences, self.words_of_chunk = matcher.sentences, matcher.__getitem__
+        self.sentences, self.words_of_chunk = matcher.sentences, matcher.words_of_chunk
         self.emotion_sieve = Sieve(key for key, own in self.terms.items() if own.has_emotion)
         self.version = hashlib.sha256(repr(self.terms).encode()).hexdigest()[:8]
 
     def spans(self, text: str) -> list[tuple[int, int, Senses]]:
         """Every term in a text, after its start and end."""
         return [
-            (*sentence.span(first, last), senses)
+            (*sentence.span(match.first, match.last), match.senses)
             for sentence in self.sentences(text)
-            for first, last, senses in sentence.matches
+            for match in sentence.matches
         ]
 
     def entry(self, written: str, pos: str | None = None) -> Entry | None:
         """The entry for a word or phrase in any of its forms."""
         for sentence in self.sentences(written):
-            first, last, senses = sentence.matches[0]
-            if last - first + 1 == len(sentence.words):
-                return senses.of(pos)
+            match = sentence.matches[0]
+            if match.last - match.first + 1 == len(sentence.words):
+                return match.senses.of(pos)
         return None
 
     def polarity(self, written: str, pos: str | None = None) -> float:

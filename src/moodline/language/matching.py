@@ -2,31 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from moodline.analysis import Span
+from moodline.language.chunks import ChunkCache
 from moodline.language.entries import Senses
+from moodline.language.sentences import sentences, without_code
 from moodline.language.sieve import Sieve
 from moodline.language.spelling import derivations, inflections, is_stretched, unstretched
-from moodline.language.words import (
-    Spelled,
-    is_handle_or_link,
-    mark_of,
-    sentences,
-    symbol_key,
-    words_in,
-)
+from moodline.language.words import Spelled, is_handle_or_link, mark_of, symbol_key, words_in
 
-_CACHED_CHUNKS, _LONGEST_CACHED_CHUNK = 100_000, 40
 _SHORTEST_HASHTAG_PART, _LONGEST_JOINED_HASHTAG = 2, 30
 
 # A phrase's second word → each phrase's later words, and its senses.
 _Endings = dict[str, list[tuple[list[str], Senses]]]
 
 
-class Meaning(NamedTuple):
+class Meaning(Struct, gc=False):
     """What a spelling is to a lexicon: a term, a word of phrases, and the start of phrases."""
 
     senses: Senses | None
@@ -34,7 +28,7 @@ class Meaning(NamedTuple):
     starts: _Endings
 
 
-class Word(NamedTuple):
+class Word(Struct, gc=False):
     """A word, mark or face in lower case, with its place in its chunk."""
 
     form: str
@@ -45,7 +39,7 @@ class Word(NamedTuple):
     meaning: Meaning | None
 
 
-class Match(NamedTuple):
+class Match(Struct, gc=False):
     """A term that covers a sentence's words from `first` to `last`."""
 
     first: int
@@ -53,8 +47,7 @@ class Match(NamedTuple):
     senses: Senses
 
 
-@dataclass(slots=True)
-class Sentence:
+class Sentence(Struct, gc=False):
     """A sentence that holds a term. `start` is its offset in its text."""
 
     start: int
@@ -82,11 +75,10 @@ class Sentence:
         return self._offsets[first] + start, self._offsets[last] + end
 
 
-class Matcher(dict[str, tuple[Word, ...]]):
-    """It is its own bounded cache of chunks, the runs between white space."""
-
+class Matcher:
     def __init__(self, terms: Mapping[str, Senses]) -> None:
         self._terms = terms
+        self.words_of_chunk = ChunkCache(self._words).__getitem__
         phrases: dict[str, _Endings] = defaultdict(lambda: defaultdict(list))
         phrase_words: dict[str, None] = {}
         for term, senses in terms.items():
@@ -104,58 +96,35 @@ class Matcher(dict[str, tuple[Word, ...]]):
         } | plain
         for word in phrase_words:
             for form in (word, *inflections(word)):
-                own, bases, starts = self._meanings.get(form, Meaning(None, (), {}))
-                self._meanings[form] = Meaning(own, (*bases, word), _joined(starts, phrases[word]))
+                known = self._meanings.get(form, Meaning(None, (), {}))
+                starts = _joined(known.starts, phrases[word])
+                self._meanings[form] = Meaning(known.senses, (*known.in_phrases, word), starts)
 
     def sentences(self, text: str, sieve: Sieve | None = None) -> Iterator[Sentence]:
         """The sentences that hold a term. The longest phrase wins, and hides its words."""
-        for start, sentence in sentences(text):
+        for start, sentence in sentences(without_code(text)):
             if sieve and not sieve.may_hold_term(sentence):
                 continue
-            chunks = list(map(self.__getitem__, sentence.split()))
+            chunks = list(map(self.words_of_chunk, sentence.split()))
             words = list(chain.from_iterable(chunks))
-            matches: list[Match] = []
-            before: _Endings | None = None
-            free = 0
-            for at, word in enumerate(words):
-                meaning = word.meaning
-                if meaning and at >= free:
-                    is_second = before and not before.keys().isdisjoint(meaning.in_phrases)
-                    if before and is_second and (phrase := _phrase_at(words, at - 1, before)):
-                        if matches and matches[-1].last == phrase.first:
-                            matches.pop()
-                        matches.append(phrase)
-                        meaning, free = None, phrase.last + 1
-                    elif meaning.senses:
-                        matches.append(Match(at, at, meaning.senses))
-                before = meaning.starts if meaning and at >= free else None
-            if matches:
+            if matches := _matches(words):
                 yield Sentence(start, sentence, words, matches, chunks)
 
-    def __missing__(self, chunk: str) -> tuple[Word, ...]:
-        words: tuple[Word, ...]
+    def _words(self, chunk: str) -> tuple[Word, ...]:
         core = chunk.rstrip(".,!?:")
         if core.isalpha() and core.isascii() and core[0] not in "xX" and len(core) > 1:
             form, end = core.lower(), len(core)
-            words = (Word(form, 0, end, core.istitle(), False, self._of((form,))),)
+            word = Word(form, 0, end, core.istitle(), False, self._of((form,)))
             if mark := chunk[end:]:
-                words += (Word(mark_of(mark), end, len(chunk), False, False, None),)
-        elif is_handle_or_link(core):
+                return word, Word(mark_of(mark), end, len(chunk), False, False, None)
+            return (word,)
+        if is_handle_or_link(core):
             return ()
-        else:
-            words = tuple(
-                [
-                    Word(
-                        own[0], start, end, chunk[start:end].istitle(), len(own) > 1, self._of(own)
-                    )
-                    for own, start, end in self._spelled(chunk)
-                ]
-            )
-        if len(chunk) <= _LONGEST_CACHED_CHUNK:
-            if len(self) >= _CACHED_CHUNKS:
-                self.clear()
-            self[chunk] = words
-        return words
+        words = [
+            Word(own[0], start, end, chunk[start:end].istitle(), len(own) > 1, self._of(own))
+            for own, start, end in self._spelled(chunk)
+        ]
+        return tuple(words)
 
     def _spelled(self, chunk: str) -> list[Spelled]:
         words = words_in(chunk)
@@ -200,6 +169,31 @@ def _joined(first: _Endings, second: _Endings) -> _Endings:
     if not first:
         return second
     return {word: first.get(word, []) + second.get(word, []) for word in first | second}
+
+
+def _matches(words: list[Word]) -> list[Match]:
+    matches: list[Match] = []
+    before: _Endings | None = None
+    free = 0
+    for at, word in enumerate(words):
+        meaning = word.meaning
+        if meaning is None or at < free:
+            before = None
+            continue
+        if (
+            before
+            and not before.keys().isdisjoint(meaning.in_phrases)
+            and (phrase := _phrase_at(words, at - 1, before))
+        ):
+            if matches and matches[-1].last == phrase.first:
+                matches.pop()
+            matches.append(phrase)
+            before, free = None, phrase.last + 1
+            continue
+        if meaning.senses is not None:
+            matches.append(Match(at, at, meaning.senses))
+        before = meaning.starts
+    return matches
 
 
 def _phrase_at(words: list[Word], at: int, endings: _Endings) -> Match | None:

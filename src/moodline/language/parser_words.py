@@ -9,6 +9,7 @@ from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
+from moodline.language.chunks import ChunkCache
 from moodline.language.emoticons import ADDRESS, faces_in
 from moodline.language.spelling import unstretched
 
@@ -21,7 +22,7 @@ _TOKEN = re.compile(
     rf"|(?i:(?:mrs?|ms|dr|st|vs|jr|inc|etc)\.(?!\.)|[bw]/[co]?(?!\w)|(?:e|re|non|co|pre|anti)-{_LETTERS})"
     rf"|(?<=\w)['’]s\b|{_LETTERS}(?:(?:['’`´]|\*++|&(?!\w+;)){_LETTERS})*+|[.!?…]+|(.)\1*"
 )
-_CLITIC = re.compile(r"(?i)(?<=\w)(?:n['’`´]t|['’`´](?:s|m|d|re|ve|ll))$")
+_CLITIC = re.compile(r"(?i)(?<=\w)(?:n['’ʼ`´]t|['’ʼ`´](?:s|m|d|re|ve|ll))$")
 # spaCy's list also splits these, which posts far more often mean as one word.
 _WHOLE_WORDS = {"id", "wed", "hell", "shell", "shed", "ill", "its", "were", "well", "whore"}
 _FUSED = {
@@ -30,38 +31,33 @@ _FUSED = {
     if len(parts) == 2 and word.isalpha() and word.islower() and word not in _WHOLE_WORDS
 } | {"wanna": 3}
 _ADDRESS = re.compile(ADDRESS)
-_APOSTROPHES = str.maketrans("’‘`´“”", "''''\"\"")
-_CACHED_CHUNKS, _LONGEST_CACHED_CHUNK = 100_000, 40
+_APOSTROPHES = str.maketrans("’‘ʼ`´“”", "'''''\"\"")
 
 
-class Words(dict[str, list[str]]):
-    """The tokeniser. It splits as the treebank does, and is its own bounded cache of chunks."""
+class Words:
+    """The tokeniser. It splits as the treebank does."""
 
     def __init__(self, vocab: Vocab) -> None:
-        self.vocab = vocab
+        self.vocab, self._tokens = vocab, ChunkCache(_tokens)
 
     def __call__(self, text: str) -> Doc:
         words: list[str] = []
         spaces: list[bool] = []
         for match in _CHUNK.finditer(text):
-            parts = self[match[1]] if match[1] else [match[0]]
+            parts = self._tokens[match[1]] if match[1] else [match[0]]
             words += parts
             spaces += [False] * (len(parts) - 1)
             spaces.append(bool(match[2]))
         return Doc(self.vocab, words, spaces)
 
-    def __missing__(self, chunk: str) -> list[str]:
-        words: list[str] = []
-        start = 0
-        for face in faces_in(chunk):
-            words += [*_split(chunk[start : face.start]), face.text]
-            start = face.end
-        words += _split(chunk[start:])
-        if len(chunk) <= _LONGEST_CACHED_CHUNK:
-            if len(self) >= _CACHED_CHUNKS:
-                self.clear()
-            self[chunk] = words
-        return words
+
+def _tokens(chunk: str) -> list[str]:
+    words: list[str] = []
+    start = 0
+    for face in faces_in(chunk):
+        words += [*_split(chunk[start : face.start]), face.text]
+        start = face.end
+    return [*words, *_split(chunk[start:])]
 
 
 def _split(chunk: str) -> Iterator[str]:
@@ -74,7 +70,7 @@ def _split(chunk: str) -> Iterator[str]:
 
 def normal_form(word: str, known: Container[str]) -> str:
     """Lower case, without a hashtag's sign or stretched letters. All faces read alike."""
-    if not word.isalpha() or word[0] in "xX":
+    if not (word.isalpha() and word.isascii()) or word[0] in "xX":
         if word.isspace():
             return "\n" if "\n" in word else " "
         if _ADDRESS.match(word):

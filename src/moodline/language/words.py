@@ -1,9 +1,9 @@
-"""Cutting a text into sentences, and a run of characters into the words that lexicons list."""
+"""Cutting a run of characters into the words that lexicons list."""
 
 import re
-from collections.abc import Iterator
 
-from moodline.language.emoticons import ADDRESS, QUOTED_CODE, faces_in
+from moodline.language.emoticons import ADDRESS, faces_in
+from moodline.language.sentences import blank
 from moodline.text.emoji import plain_emoji
 from moodline.text.normalise import pieces
 
@@ -12,11 +12,6 @@ Spelled = tuple[tuple[str, ...], int, int]
 
 MARKS = frozenset((".", ",", ":", ";", "(", ")", "!", "?", "...", "-"))
 
-_LONGEST_SENTENCE = 600
-# A line break before a small letter is only a wrapped line.
-_SENTENCE_BREAK = re.compile(r"[.!?…\n](?:(?<=\n)(?![a-z])|(?<!\n)[\"'”’)]?\s)")
-_PART_OF_SENTENCE = re.compile(r".{1,600}\Z|.{300,600}[,;]\s|.{1,600}\s|.{1,600}", re.DOTALL)
-_QUOTED_CODE = re.compile(QUOTED_CODE)
 _ADDRESS = re.compile(ADDRESS)
 _WORD_AND_MARK = re.compile(
     r"(?![xX]D)([A-Za-z0-9]++(?:['’]t)?+)(['’][a-z]{1,2})?+([!?]++|\.++|[,:]?)"
@@ -25,20 +20,6 @@ _SIMPLE_HASHTAG = re.compile(r"#([A-Z]?[a-z]+)")
 is_handle_or_link = re.compile(r"@\w+|https?://[!-~]*").fullmatch
 _MAY_BE_FACE = re.compile(r"[^\w.,!?'\"#/$%’-]|_|[xX]D|-\.-")
 _REPEATED_END = re.compile(r"(.)\1+$")
-
-
-def sentences(text: str) -> Iterator[tuple[int, str]]:
-    """Each sentence after its offset, with code blanked out. One that never ends is cut."""
-    if "`" in text:
-        text = _QUOTED_CODE.sub(_blank, text)
-    start = 0
-    for end in [*map(re.Match.end, _SENTENCE_BREAK.finditer(text)), len(text)]:
-        if end - start > _LONGEST_SENTENCE:
-            for part in _PART_OF_SENTENCE.finditer(text, start, end):
-                yield part.start(), part[0]
-        elif end > start:
-            yield start, text[start:end]
-        start = end
 
 
 def words_in(chunk: str) -> list[Spelled]:
@@ -55,7 +36,7 @@ def words_in(chunk: str) -> list[Spelled]:
     if hashtag := _SIMPLE_HASHTAG.fullmatch(chunk):
         return [((hashtag[1].lower(),), 0, len(chunk))]
     if "/" in chunk or "@" in chunk:
-        chunk = _ADDRESS.sub(_blank, chunk)
+        chunk = _ADDRESS.sub(blank, chunk)
         if chunk.isspace():
             return []
     found, start = [], 0
@@ -108,7 +89,3 @@ def _between_faces(part: str, offset: int) -> list[Spelled]:
             found.append(((word,), offset + start, offset + end))
         previous = word
     return found
-
-
-def _blank(found: re.Match[str]) -> str:
-    return " " * len(found[0])

@@ -14,6 +14,7 @@ from moodline.labels import NEUTRAL, SENTIMENTS
 from moodline.language.lexicon import load_lexicon
 from moodline.language.parser import parse
 from moodline.language.parser_words import FACE
+from moodline.language.sentences import without_floods
 from moodline.opinions.grammar import NOUNS, WORDS, after, in_clause, noun_phrase
 from moodline.opinions.holders import holders
 from moodline.opinions.irrealis import is_unreal
@@ -32,11 +33,12 @@ _tagger = cache(Tagger)
 def find_opinions(texts: list[str], options: Options) -> list[list[Opinion]]:
     """Each English text's opinions, in the order of the words that express them."""
     lexicon = load_lexicon(options.lexicons)
-    docs = parse(texts)
+    readable = list(map(without_floods, texts))
+    docs = parse(readable)
     tagged = _tagger(threads=options.threads).findings(docs)
     return [
-        list(dict.fromkeys(_opinions(text, with_lexicon(doc, text, findings, lexicon))))
-        for text, doc, findings in zip(texts, docs, tagged, strict=True)
+        list(dict.fromkeys(_opinions(text, with_lexicon(doc, read, findings, lexicon))))
+        for text, read, doc, findings in zip(texts, readable, docs, tagged, strict=True)
     ]
 
 
@@ -76,7 +78,7 @@ def _with_holders(findings: list[Finding]) -> Iterator[tuple[Span, Span | None, 
 def _with_compared(group: list[Finding]) -> list[Finding]:
     """What is good for the first in "tea is nicer than coffee" is bad for the second."""
     expression, target, sentiment = group[0]
-    following = in_clause(after(expression[-1]))[:4]
+    following = in_clause(after(expression[-1], 4))
     if target is None or len(group) > 1 or not following or following[0].norm_ != "than":
         return group
     other = next((one for one in following if one.pos_ in NOUNS and one.dep_ != "compound"), None)

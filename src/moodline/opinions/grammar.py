@@ -1,8 +1,8 @@
 """What the opinion rules ask of a parse. Word order stands in where the parse has no answer."""
 
 import tomllib
-from collections.abc import Iterator
-from itertools import chain, islice, takewhile
+from collections.abc import Container, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 from spacy.tokens import Span, Token
@@ -19,26 +19,29 @@ FINITE = ("VBD", "VBP", "VBZ", "MD")
 REACH = 60
 
 
-def before(token: Token) -> Iterator[Token]:
+def before(token: Token, most: int = REACH) -> Iterator[Token]:
     """The tokens to the left, nearest first."""
-    return (token.doc[at] for at in range(token.i - 1, max(token.i - REACH, 0) - 1, -1))
+    return map(token.doc.__getitem__, range(token.i - 1, max(token.i - most, 0) - 1, -1))
 
 
-def after(token: Token) -> Iterator[Token]:
-    return iter(token.doc[token.i + 1 : token.i + 1 + REACH])
+def after(token: Token, most: int = REACH) -> Iterator[Token]:
+    doc = token.doc
+    return map(doc.__getitem__, range(token.i + 1, min(token.i + 1 + most, len(doc))))
 
 
-def ends_sentence(token: Token) -> bool:
-    return token.norm_ == "\n" or (token.norm_ != "" and not token.norm_.strip(".!?…"))
-
-
-def in_sentence(tokens: Iterator[Token]) -> list[Token]:
-    return list(takewhile(lambda token: not ends_sentence(token), tokens))
+def in_sentence(tokens: Iterator[Token], also_ending: Container[str] = ()) -> list[Token]:
+    found = []
+    for token in tokens:
+        word = token.norm_
+        if word == "\n" or word in also_ending or (word and not word.strip(".!?…")):
+            break
+        found.append(token)
+    return found
 
 
 def in_clause(tokens: Iterator[Token]) -> list[Token]:
     """As far as the end of the sentence, or a word such as "but"."""
-    return list(takewhile(lambda token: token.norm_ not in WORDS["contrasts"], in_sentence(tokens)))
+    return in_sentence(tokens, WORDS["contrasts"])
 
 
 def child(token: Token, *relations: str) -> Token | None:

@@ -48,7 +48,7 @@ def _is_spoken_to(noun: Token) -> bool:
 
 def _one_who_feels(expression: Span) -> Token | None:
     for word in expression:
-        following = in_clause(after(word))[:4]
+        following = in_clause(after(word, 4))
         if word.norm_ in ("favourite", "favorite"):
             return child(word, "nmod:poss") or child(word.head, "nmod:poss")
         is_stirring = word.lemma_ in WORDS["stirrings"] or word.norm_ in _STIRRED
@@ -114,7 +114,7 @@ def _one_cited(expression: Span) -> Token | None:
         if token.lemma_ in WORDS["views"] and preposition(token) == "in":
             return child(token, "nmod:poss")
         if token.norm_ in ("to", "for") and not in_clause(before(token)):
-            found = _first_nominal(in_clause(after(token))[:3])
+            found = _first_nominal(in_clause(after(token, 3)))
             if found is not None and is_person(found) and found.tag_ != "NNS":
                 return found
     return None

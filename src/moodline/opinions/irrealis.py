@@ -44,7 +44,7 @@ def _is_supposed(word: Token, earlier: list[Token]) -> bool:
             return verbs == 1
         if token.lemma_ in WORDS["wishes"] or token.norm_ in WORDS["wishes"]:
             # "Better than I expected" and "as I hoped" lead into what is so.
-            is_aside = any(one.norm_ in ("as", "than") for one in in_clause(before(token))[:3])
+            is_aside = any(one.norm_ in ("as", "than") for one in in_clause(before(token, 3)))
             return not is_aside and not (token.lemma_ == "wish" and word.tag_ in ("JJR", "RBR"))
         verbs += token.tag_ in FINITE
         if verbs > 1 or token.norm_ in (",", "then", "-", "so"):
@@ -53,21 +53,24 @@ def _is_supposed(word: Token, earlier: list[Token]) -> bool:
 
 
 def _opens_condition(token: Token) -> bool:
-    previous = [one.norm_ for one in token.doc[max(token.i - 2, 0) : token.i]]
-    if token.norm_ in WORDS["conditions"]:
-        return not previous or previous[-1] not in ("even", "as", "i", "they", "was")
-    return [*previous[-1:], token.norm_] in (["in", "case"], ["long", "as"])
+    word = token.norm_
+    if word not in WORDS["conditions"] and word not in ("case", "as"):
+        return False
+    previous = token.nbor(-1).norm_ if token.i else ""
+    if word in WORDS["conditions"]:
+        return previous not in ("even", "as", "i", "they", "was")
+    return (previous, word) in (("in", "case"), ("long", "as"))
 
 
 def _has_modal(expression: Span, earlier: list[Token]) -> bool:
     word = expression.root
     if any(token.lemma_ in WORDS["verdicts"] for token in expression):
         return False
-    sentence = [*in_sentence(before(word)), *in_sentence(after(word))]
-    has_condition = any(map(_opens_condition, sentence))
     is_denied = False
     for token in (*reversed(expression[: word.i - expression.start]), *earlier):
         if token.tag_ == "MD" or token.lemma_ in _MODALS:
+            sentence = [*in_sentence(before(word)), *in_sentence(after(word))]
+            has_condition = any(map(_opens_condition, sentence))
             if token.lemma_ == "could" and not has_condition:
                 # "Could be better" and "couldn't stand it" are verdicts.
                 return word.tag_ == "JJ" and not is_denied

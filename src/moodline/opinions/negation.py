@@ -47,16 +47,15 @@ def _denied_belief(earlier: list[Token]) -> Token | None:
 
 def _denial(earlier: list[Token]) -> Token | None:
     """The negator among the adverbs, auxiliaries and subject that come just before a word."""
-    words = [token.norm_ for token in earlier]
     for at, token in enumerate(earlier):
-        previous = earlier[at + 1] if earlier[at + 1 :] else token
-        if token.norm_ in ("only", "more", "such") or (previous.lemma_, words[at]) == (
-            "not",
-            "just",
-        ):
+        previous = earlier[min(at + 1, len(earlier) - 1)]
+        is_not_just = previous.lemma_ == "not" and token.norm_ == "just"
+        if is_not_just or token.norm_ in ("only", "more", "such"):
             return None
         if token.lemma_ in WORDS["negators"]:
-            is_emphasis = token.norm_ == "never" and {"so", "this"} & set(words[:at])
+            is_emphasis = token.norm_ == "never" and any(
+                one.norm_ in ("so", "this") for one in earlier[:at]
+            )
             return None if is_emphasis else token
         if (previous.norm_, token.norm_) in _TWO_WORDS:
             return previous

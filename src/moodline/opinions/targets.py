@@ -61,7 +61,7 @@ def _is_listed(noun: Token, *lists: str) -> bool:
 
 
 def _implied_aspect(expression: Span) -> str | None:
-    nearby = (*in_clause(before(expression[0]))[:3], *expression)
+    nearby = (*in_clause(before(expression[0], 3)), *expression)
     if any(token.lemma_ in ("look", "feel") for token in nearby):
         return None  # "It feels cheap."
     for token in expression:
@@ -85,7 +85,7 @@ def _possessor(target: Span, mentions: Mentions) -> Span | None:
 
 def _whole(noun: Token, mentions: Mentions) -> Span | None:
     """The phone in "the screen of this phone" and "the phone has a good screen"."""
-    following = in_clause(after(noun))[:6]
+    following = in_clause(after(noun, 6))
     link = following[0].norm_ if following else ""
     whole = next((one for one in following if one.pos_ in NOUNS and one.dep_ != "compound"), None)
     if whole is not None and link in ("of", "on", "at", "in", "from"):

@@ -26,13 +26,11 @@ def time_of(expression: Span, is_unreal: bool) -> str:
         return PRESENT  # Whenever it was bought, "this terrible printer" is terrible now.
     verb, following = _verb_group(word)
     words = [token.norm_ for token in following]
-    if any(token.norm_ == "gon" for token in in_clause(before(word))[:4]) or _is_going_to(
-        following
-    ):
+    if any(token.norm_ == "gon" for token in in_clause(before(word, 4))) or _is_going_to(following):
         return PAST if verb and verb.tag_ == "VBD" else FUTURE
     if verb is None:
         # With no auxiliary, "loved it" is in the past even if it was tagged otherwise.
-        acts = any(token.pos_ in ("PRON", "DET", "PROPN") for token in in_clause(after(word))[:1])
+        acts = any(token.pos_ in ("PRON", "DET", "PROPN") for token in in_clause(after(word, 1)))
         return PAST if expression[0].norm_.endswith("ed") and acts else PRESENT
     if verb.lemma_ in ("will", "shall") or verb.norm_ in ("'ll", "wo"):
         return FUTURE

@@ -38,11 +38,14 @@ def with_lexicon(doc: Doc, text: str, findings: list[Finding], lexicon: Lexicon)
         entry = senses.of(term.root.pos_) if term else None
         if not term or entry is None or (entry.degree and not entry.polarity):
             continue
-        is_denied, is_clear = negator(term) is not None, abs(entry.polarity) >= _CLEAR_POLARITY
-        if not (senses.own or is_clear or (is_denied and entry.polarity)):
+        rows = {row for token in term for row in rows_at[token.i]}
+        is_clear = abs(entry.polarity) >= _CLEAR_POLARITY
+        if not (senses.own or is_clear or (rows and entry.polarity)):
+            continue
+        is_denied = negator(term) is not None
+        if not (senses.own or is_clear or is_denied):
             continue
         sentiment = "positive" if (entry.polarity > 0) != is_denied else "negative"
-        rows = {row for token in term for row in rows_at[token.i]}
         for row in rows:
             found = findings[row]
             knows_better = is_denied or found.sentiment == NEUTRAL or _is_plain(term.root)

@@ -133,17 +133,17 @@ class ClassicEngine(Engine):
             raise EngineError(f"{folder} holds a damaged {settings.kind} model: {error}") from error
 
     @staticmethod
-    def terms_of(texts: Sequence[str]) -> list[Terms]:
-        return list(map(stems_of, texts))
+    def terms_of(texts: Sequence[str], with_spans: bool = True) -> list[Terms]:
+        return [stems_of(text, with_spans) for text in texts]
 
-    def votes(self, texts: Sequence[str]) -> Votes:
-        terms = self.terms_of(texts)
+    def votes(self, texts: Sequence[str], explain: bool = False) -> Votes:
+        terms = self.terms_of(texts, with_spans=explain)
         presence = Presence.of(terms, self._columns)
         probabilities = self._calibration.probabilities(self._classifier.logits(presence))
         return Votes(terms, presence, probabilities, self._calibration.chosen(probabilities))
 
     def answer(self, request: Request) -> dict[str, Column]:
-        votes = self.votes(request.texts)
+        votes = self.votes(request.texts, request.explain)
         present = np.equal.outer(votes.chosen, np.arange(len(self.classes)))
         columns = class_columns(self.classes, self.labels, votes.probabilities, present)
         chance = self._calibration.chance_of_being_right(votes.probabilities, votes.chosen)

@@ -13,6 +13,7 @@ from moodline.engines.papers.stems import NEGATED, Terms, stems_of
 from moodline.engines.papers.tree import Trees
 from moodline.language.lexicon import Lexicon, load_lexicon
 from moodline.language.parser import parse, parser_version
+from moodline.language.sentences import without_floods
 
 _AT_LEAST = " >= "
 _STEPS = (0.5, 1, 1.5, 2, 3, 4, 6)
@@ -27,8 +28,9 @@ class ForestEngine(ClassicEngine):
         self.model = version_of(self.name, *map(str.encode, parts))
 
     @staticmethod
-    def terms_of(texts: Sequence[str]) -> list[Terms]:
-        lexicon = load_lexicon(())
+    def terms_of(texts: Sequence[str], with_spans: bool = True) -> list[Terms]:
+        """Always with spans, which tell it what is negated."""
+        lexicon, texts = load_lexicon(()), list(map(without_floods, texts))
         return [
             _terms(*pair, lexicon) for pair in zip(texts, parse(texts, tags_only=True), strict=True)
         ]

@@ -65,7 +65,7 @@ class HybridEngine(Engine):
     def answer(self, request: Request) -> dict[str, Column]:
         texts = request.texts
         hits = self._rules.hits(texts)
-        votes = self._svm.votes(list(map(self._without_users_terms, texts)))
+        votes = self._svm.votes(list(map(self._without_users_terms, texts)), request.explain)
         scores, added, agree = tally(hits, votes, self._fitted.least_alone)
         columns: dict[str, Any] = hit_columns(texts, hits, request.explain)
         columns |= emotion_columns(EMOTIONS, scores, scores > 0)

@@ -41,15 +41,12 @@ class KeywordsEngine(Engine):
         }
 
     def hits(self, texts: Sequence[str], with_spans: bool = True) -> list[list[Hit]]:
-        return [
-            [
-                _hit(cue, with_spans)
-                for sentence in self._lexicon.sentences(text, self._lexicon.emotion_sieve)
-                for cue in cues_in(sentence)
-                if cue.entry.emotion
-            ]
-            for text in texts
-        ]
+        hits: list[list[Hit]] = [[] for _ in texts]
+        for text, own in zip(texts, hits, strict=True):
+            for sentence in self._lexicon.sentences(text, self._lexicon.emotion_sieve):
+                if any(match.senses.has_emotion for match in sentence.matches):
+                    own += [_hit(cue, with_spans) for cue in cues_in(sentence) if cue.entry.emotion]
+        return hits
 
 
 def _hit(cue: Cue, with_span: bool) -> Hit:

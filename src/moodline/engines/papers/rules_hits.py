@@ -1,9 +1,10 @@
 """Hits on emotion words, and the fields that follow from them."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from moodline.analyses import Column, Grid
 from moodline.analysis import Evidence
@@ -15,7 +16,7 @@ OPPOSITES = {"happiness": "sadness", "sadness": "happiness", "anger": "happiness
 _COLUMNS = {emotion: column for column, emotion in enumerate(EMOTIONS)}
 
 
-class Hit(NamedTuple):
+class Hit(Struct, gc=False):
     """A term's span and what it adds to an emotion's score. `strength` runs from 0 to 1."""
 
     start: int
@@ -40,14 +41,22 @@ def hit_columns(
     columns = emotion_columns(EMOTIONS, points, points > 0)
     columns["intensity"] = Grid(EMOTIONS, strongest.round(4))
     if explain:
-        columns["evidence"] = [
-            [
-                Evidence(text[start:end], start, end, emotion, float(points), detail)
-                for start, end, emotion, points, _, detail in sorted(own, key=lambda h: -h.points)
-            ]
-            for text, own in zip(texts, hits, strict=True)
-        ]
+        columns["evidence"] = list(map(_evidence, texts, hits))
     return columns
+
+
+def _evidence(text: str, hits: Sequence[Hit]) -> list[Evidence]:
+    return [
+        Evidence(
+            text[hit.start : hit.end],
+            hit.start,
+            hit.end,
+            hit.emotion,
+            float(hit.points),
+            hit.detail,
+        )
+        for hit in sorted(hits, key=lambda hit: -hit.points)
+    ]
 
 
 def _gathered(join: np.ufunc, hits: Sequence[Sequence[Hit]], values: list[float]) -> Numbers:

@@ -39,13 +39,6 @@ def factors(
     )
 
 
-def fit_surety(features: Numbers, right: NDArray[np.bool_]) -> list[float]:
-    from sklearn.linear_model import LogisticRegression
-
-    model = LogisticRegression(fit_intercept=False, max_iter=1000).fit(features, right)
-    return [round(weight, 4) for weight in model.coef_[0].tolist()]
-
-
 def surety(features: Numbers, weights: Sequence[float]) -> list[float]:
     sure: list[float] = (TOP_SURETY * sigmoid((features * weights).sum(axis=1))).round(2).tolist()
     return sure

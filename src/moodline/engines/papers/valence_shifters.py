@@ -71,7 +71,7 @@ def shift(cue: Cue, token: Token | None) -> tuple[float, list[str], list[Token]]
 
 
 def _facts(cue: Cue, token: Token | None) -> Iterator[Fact]:
-    forms, (first, last, _) = cue.sentence.forms, cue.match
+    forms, first, last = cue.sentence.forms, cue.match.first, cue.match.last
     if len(cue.negations) % 2:
         yield Fact("negation", "superlative" if cue.is_superlative else "plain")
     elif cue.degree:

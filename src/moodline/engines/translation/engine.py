@@ -11,20 +11,13 @@ from dataclasses import replace
 from typing import Any, Protocol
 
 from moodline.analyses import Column
-from moodline.analysis import Evidence
+from moodline.analysis import Evidence, Span
 from moodline.engines.engine import Engine, Options, Request
 from moodline.engines.translation.apertium import Apertium
 from moodline.engines.translation.server import LibreTranslate
+from moodline.language.sentences import sentences
 from moodline.text.language import ENGLISH
 
-LONGEST_SENTENCE = 500
-
-_SENTENCE = re.compile(
-    rf"""\S.{{0,{LONGEST_SENTENCE - 2}}}?(?:[.!?…؟।]["'”’»)]?(?=\s)|[。！？]|$)
-    |\S.{{0,{LONGEST_SENTENCE - 1}}}(?=\s)
-    |\S{{1,{LONGEST_SENTENCE}}}""",
-    re.MULTILINE | re.VERBOSE,
-)
 # Translators take some of these for the end of a text, and others cannot be encoded.
 _NOT_TEXT = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -67,44 +60,55 @@ class TranslatedEngine(Engine):
 
     def _translations(self, request: Request) -> dict[int, "Translation"]:
         """Row → translation. A sentence that is repeated is translated once."""
-        by_language: dict[str, dict[int, list[re.Match[str]]]] = defaultdict(dict)
+        by_language: dict[str, dict[int, dict[Span, str]]] = defaultdict(dict)
         for row, (text, language) in enumerate(zip(request.texts, request.languages, strict=True)):
             if language not in self._inner.languages:
-                by_language[language][row] = list(_SENTENCE.finditer(text))
+                by_language[language][row] = _trimmed_sentences(text)
         translations: dict[int, Translation] = {}
         for language, texts in by_language.items():
-            distinct = dict.fromkeys(one[0] for sentences in texts.values() for one in sentences)
+            distinct = dict.fromkeys(one for own in texts.values() for one in own.values())
             worded = list(filter(_LETTER.search, distinct))
             cleaned = [_NOT_TEXT.sub(" ", sentence).strip() for sentence in worded]
             answers = self._translator.translate(cleaned, language) if worded else []
             english = dict(zip(worded, map(str.strip, answers), strict=True))
-            translations |= {row: Translation(found, english) for row, found in texts.items()}
+            for row, own in texts.items():
+                translations[row] = Translation(request.texts[row], own, english)
         return translations
+
+
+def _trimmed_sentences(text: str) -> dict[Span, str]:
+    found = {}
+    for start, sentence in sentences(text):
+        if trimmed := sentence.strip():
+            start += sentence.index(trimmed)
+            found[start, start + len(trimmed)] = trimmed
+    return found
 
 
 class Translation:
     """A text in English, which remembers where each of its sentences came from."""
 
-    def __init__(self, sentences: list[re.Match[str]], english: Mapping[str, str]) -> None:
-        self._sentences, self._starts = sentences, [0]
+    def __init__(self, original: str, own: Mapping[Span, str], english: Mapping[str, str]) -> None:
+        self._original, self._spans, self._starts = original, list(own), [0]
         parts = []
-        for sentence in sentences:
-            ends_line = sentence.string.startswith("\n", sentence.end())
-            parts.append((english.get(sentence[0]) or sentence[0]) + ("\n" if ends_line else " "))
+        for (_, end), sentence in own.items():
+            ends_line = original.startswith(("\n", "\r"), end)
+            parts.append((english.get(sentence) or sentence) + ("\n" if ends_line else " "))
             self._starts.append(self._starts[-1] + len(parts[-1]))
         self.text = "".join(parts)[:-1]
 
     def in_original(self, evidence: Evidence) -> Evidence:
         """The sentences that it came from; or itself, if it is an emoji that they have once."""
-        first, last = (
-            self._sentences[bisect_right(self._starts, at) - 1]
+        (start, _), (_, end) = (
+            self._spans[bisect_right(self._starts, at) - 1]
             for at in (evidence.start, evidence.end - 1)
         )
-        start, end = first.start(), last.end()
-        original = first.string[start:end]
+        original = self._original[start:end]
         # A word spelled alike in both languages may still be another word's translation.
         if original.count(evidence.text) == 1 and not _LETTER.search(evidence.text):
             start += original.index(evidence.text)
             end = start + len(evidence.text)
         detail = (evidence.detail or {}) | {"translation": evidence.text}
-        return replace(evidence, text=first.string[start:end], start=start, end=end, detail=detail)
+        return replace(
+            evidence, text=self._original[start:end], start=start, end=end, detail=detail
+        )
