@@ -74,7 +74,7 @@ def main() -> None:
     # A word costs a few bytes here, and one that is whole needs no splitting and no further tokens.
     more = tweet_words(data.corpora, coder, _MORE_WORDS, fewest_sources=2)
     coder = TokenCoder([*coder.vocabulary, *more], coder.alike)
-    examples = data.epoch(1) + data.typical() + data.unlabelled(_UNLABELLED)
+    examples = data.epoch(1) + data.epoch(2) + data.unlabelled(_UNLABELLED)
     targets = teacher_in(work).targets([example.text for example in examples])
     # Where our own labels exist, they count for half.
     for target, example in zip(targets.numpy(), examples, strict=True):

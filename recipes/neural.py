@@ -21,32 +21,25 @@ from recipes.encoder import build_vocabulary, pretrained_encoder
 from recipes.examples import Example
 from recipes.fine_tune import Learner, Schedule, fine_tune
 from recipes.package import dev_scores, dev_sets, package
-from recipes.prune import add_words, prune
+from recipes.prune import ATTENTION, FEED_FORWARD, add_words, prune
 from recipes.teacher import Teacher
-from recipes.training_data import FINISHING_EPOCH, TrainingData
+from recipes.training_data import TrainingData
 from recipes.vocabulary import alike_words, tweet_words
 
 log = logging.getLogger(__name__)
 
 _BATCH_TOKENS = 256
 _RATE, _WARM_UP_EPOCHS = 1.2e-4, 0.08
-_MEAN_INNER_WIDTH = 768
-# The rate, how many of our examples and of public ones, and the teacher's share of each label.
-_SETTLING = {"settle": (8e-5, 44_000, 26_000, 0.3), "polish": (6e-5, 14_000, 54_000, 0.4)}
+_TWEET_WORDS = 1000
+_MEAN_WIDTHS = {FEED_FORWARD: 768, ATTENTION: 256}
 
 
 def full_width(data: TrainingData, work: Path) -> Learner:
     torch.manual_seed(data.seed)
     learner = Learner(pretrained_encoder(build_vocabulary()))
-    epochs = [partial(data.epoch, number) for number in range(FINISHING_EPOCH + 1)]
-    main = Schedule(epochs[:-1], _RATE, lambda done: min(done / _WARM_UP_EPOCHS, 1, (3 - done) / 2))
+    epochs = [partial(data.epoch, number) for number in range(3)]
+    main = Schedule(epochs, _RATE, lambda done: min(done / _WARM_UP_EPOCHS, 1, (3 - done) / 2))
     fine_tune(learner, main, data.seed, work / "main.pt")
-    before = {name: value.clone() for name, value in learner.encoder.state_dict().items()}
-    finish = Schedule(epochs[-1:], _RATE * 0.45, lambda done: min(done / _WARM_UP_EPOCHS, 1 - done))
-    fine_tune(learner, finish, data.seed, work / "finish.pt")
-    # Halfway back keeps most of what the last epoch taught, and restores what it cost elsewhere.
-    after = learner.encoder.state_dict()
-    learner.encoder.load_state_dict({name: (before[name] + after[name]) / 2 for name in after})
     return learner
 
 
@@ -55,35 +48,26 @@ def slim(learner: Learner, teacher: Teacher, data: TrainingData, work: Path) -> 
     torch.manual_seed(data.seed)
     alike, vocabulary = alike_words(data.corpora), encoder.coder.vocabulary
     known = {token: words for token, words in alike.items() if token in vocabulary}
-    add_words(encoder, tweet_words(data.corpora, TokenCoder(vocabulary, known), 1000, 7), alike)
-    examples = data.epoch(1)
-    prune(encoder, _MEAN_INNER_WIDTH, [encoder.coder.codes(one.text) for one in examples[:1200]])
+    more = tweet_words(data.corpora, TokenCoder(vocabulary, known), _TWEET_WORDS, fewest_sources=7)
+    add_words(encoder, more, alike)
+    examples = data.typical()
+    sample = [encoder.coder.codes(example.text) for example in examples[:1200]]
+    for part, width in _MEAN_WIDTHS.items():
+        prune(encoder, part, width, sample)
 
     def recovering() -> list[Example]:
-        drawn = examples[:20_000] + data.typical()[:4000] + data.unlabelled(14_000)
+        drawn = examples[:24_000] + data.unlabelled(14_000)
         return teacher.teach(chance.sample(drawn, len(drawn)), share=0.7)
 
     recover = Schedule([recovering], 1e-4, lambda done: min(done / 0.08, 1))
     fine_tune(learner, recover, data.seed, work / "recover.pt")
-    settle(learner, teacher, data, work)
+    settle(learner, data, work)
 
 
-def settle(learner: Learner, teacher: Teacher, data: TrainingData, work: Path) -> None:
-    """Two short epochs, each with a falling rate: mostly our labels, then mostly public ones."""
-
-    def drawn(ours: int, public: int, share: float) -> list[Example]:
-        examples = data.epoch(1)
-        own = {one.text: one for one in data.typical() + examples if one.source == "model"}
-        others = [one for one in examples if one.source != "model"]
-        picked = [*own.values()][:ours] + others[:public]
-        if public > ours:  # The second epoch takes examples that the first did not.
-            picked = [*own.values()][-ours:] + others[-public:]
-        taught = teacher.teach(picked, share)
-        return random.Random(data.seed).sample(taught, len(taught))
-
-    for name, (rate, *sizes) in _SETTLING.items():
-        schedule = Schedule([partial(drawn, *sizes)], rate, lambda done: min(done / 0.03, 1 - done))
-        fine_tune(learner, schedule, data.seed, work / f"{name}.pt")
+def settle(learner: Learner, data: TrainingData, work: Path) -> None:
+    """One more epoch on the labels alone, with a falling rate."""
+    last = Schedule([partial(data.epoch, 3)], _RATE, lambda done: min(done / 0.01, 1 - done))
+    fine_tune(learner, last, data.seed, work / "settle.pt")
 
 
 def packaged(encoder: Encoder, data: TrainingData, folder: Path) -> Calibration:

@@ -13,21 +13,20 @@ from recipes.public_sets import MAPPINGS
 # The share of each set drawn in the first epoch, and in later ones. The first has only public
 # labels; after it, the noisy and distant sets make way for the model-labelled posts.
 _PUBLIC_SHARES = {
-    "goemotions/train": (1.0, 1.0),
-    "tweeteval-sentiment/train": (0.9, 0.7),
-    "emoevent/train": (1.0, 1.0),
-    "crowd-envent/train": (1.0, 1.5),
-    "xed/all": (0.4, 0.15),
+    "goemotions/train": (1.0, 0.9),
+    "tweeteval-sentiment/train": (0.9, 1.0),
+    "emoevent/train": (1.0, 1.2),
+    "crowd-envent/train": (1.0, 2.0),
+    "xed/all": (0.4, 0.08),
     "crowdflower/all": (0.25, 0.0),
     "sst5/train": (0.3, 0.2),
-    "vader-tweets/all": (0.6, 0.4),
-    "vader-amazon/all": (0.6, 0.4),
+    "vader-tweets/all": (0.6, 0.3),
+    "vader-amazon/all": (0.6, 0.3),
     "emobank/train": (0.4, 0.2),
 }
-_INVENTED, _INVENTED_SHARE = ("contrasts", "events", "social", "everyday"), 2
-# A short last epoch teaches implied and second emotions, while replaying a part of the rest.
-FINISHING_EPOCH = 3
-_FINISHING, _FINISHING_SHARE, _REPLAYED_SHARE = ("stories", "mixed"), 2, 0.22
+_RELABELLED_SHARE = 0.55
+# These teach what the corpora show least: implied and second emotions, and a sentence's turns.
+_DRAWN_TWICE = ("stories", "mixed", "turns")
 _PUBLIC_DEV = (
     "goemotions", "emoevent", "crowd-envent", "tweeteval-sentiment", "semeval2013", "dynasent",
 )  # fmt: skip
@@ -66,7 +65,7 @@ class TrainingData:
 
     def typical(self) -> list[Example]:
         """Examples of every kind, from which int8 scales are set."""
-        return self.epoch(FINISHING_EPOCH)
+        return self.epoch(1)
 
     def unlabelled(self, count: int) -> list[Example]:
         chance = random.Random(self.seed)
@@ -76,20 +75,19 @@ class TrainingData:
     def epoch(self, number: int) -> list[Example]:
         """The examples of one epoch, shuffled."""
         chance = random.Random(f"{self.seed}/{number}")
+
+        def share_of(examples: list[Example], share: float) -> list[Example]:
+            return examples * int(share) + chance.sample(examples, int(len(examples) * (share % 1)))
+
         drawn = []
         for split, shares in _PUBLIC_SHARES.items():
-            examples, share = self.public(split), shares[number > 0]
-            drawn += examples * int(share) + chance.sample(
-                examples, int(len(examples) * (share % 1))
-            )
+            drawn += share_of(self.public(split), shares[number > 0])
         if number > 0:
             ours = [example for _, example in relabelled(self.corpora)]
             ours = [example for example in ours if self.allows(example.text)]
-            written = invented(*_INVENTED)
-            drawn += [*ours, *written * _INVENTED_SHARE, *generated(ours + written, chance)]
-        if number == FINISHING_EPOCH:
-            drawn = chance.sample(drawn, int(len(drawn) * _REPLAYED_SHARE))
-            drawn += invented(*_FINISHING) * _FINISHING_SHARE
+            written = invented("")
+            drawn += [*share_of(ours, _RELABELLED_SHARE), *written, *invented(*_DRAWN_TWICE)]
+            drawn += generated(ours + written, chance)
         kept = [example for example in drawn if self.allows(example.text)]
         chance.shuffle(kept)
         return [replace(example, text=as_written(example.text, chance)) for example in kept]

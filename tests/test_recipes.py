@@ -34,7 +34,8 @@ def test_every_scored_text_is_held_out(tmp_path):
 
 
 def test_model_labels_are_well_formed_and_name_only_allowed_corpora():
-    allowed = "tweets-unlabelled/all|crowd-envent/all|(goemotions|emobank|mams|opener)/train"
+    allowed = "(tweets-unlabelled|crowd-envent|crowdflower)/all"
+    allowed += "|(goemotions|emobank|mams|opener|tweeteval-sentiment)/train"
     label = r"-?[0-3]( [hsfaud][123])*"
     forms = {"labels": rf"({allowed}):\d+\t{label}", "invented": rf"{label}\t[^\t]+"}
     for kind, form in forms.items():
