@@ -12,7 +12,7 @@ FLOODS = {
     "one word": "ab",
     "nul": "\0",
     "surrogates": "\ud83d \ude00",
-    "right to left": "\u202eשלום\u200f and so on ",
+    "right to left": "\u202eשלום\u200f and this is where the line runs backwards ",
 }
 
 

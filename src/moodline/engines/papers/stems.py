@@ -49,9 +49,9 @@ def stems_of(text: str, with_spans: bool = True) -> Terms:
     """
     terms: Terms = {}
     add, negated, is_writer = terms.setdefault, 0, True
-    found = chain.from_iterable(map(_PIECES.__getitem__, text.split()))
-    spans = _spans(text) if with_spans else repeat(None)
-    for (role, stem, quoted, _, _), span in zip(found, spans, strict=False):
+    chunks = list(map(_PIECES.__getitem__, text.split()))
+    spans = _spans(text, chunks) if with_spans else repeat(None)
+    for (role, stem, quoted, _, _), span in zip(chain.from_iterable(chunks), spans, strict=False):
         if role == _WORD:
             if negated:
                 stem, negated = NEGATED + stem, negated - 1
@@ -71,11 +71,11 @@ def stems_of(text: str, with_spans: bool = True) -> Terms:
     return terms
 
 
-def _spans(text: str) -> Iterator[Span]:
+def _spans(text: str, chunks: list[tuple[_Piece, ...]]) -> Iterator[Span]:
     offset = 0
-    for chunk in text.split():
+    for chunk, found in zip(text.split(), chunks, strict=True):
         offset = text.index(chunk, offset)
-        for _, _, _, start, end in _PIECES[chunk]:
+        for _, _, _, start, end in found:
             yield offset + start, offset + end
         offset += len(chunk)
 
