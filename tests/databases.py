@@ -2,6 +2,7 @@
 
 import os
 import secrets
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
@@ -13,13 +14,14 @@ from moodline.engines.scoring import emotion_columns
 from moodline.store import Store
 
 POSTGRES = os.environ.get("MOODLINE_TEST_POSTGRES")
+KINDS = ["sqlite", "postgresql"]
 
 
-@pytest.fixture(params=["sqlite", "postgresql"])
-def database(request, tmp_path):
+@contextmanager
+def empty_database(kind, folder):
     """What `--db` takes. On PostgreSQL it is a schema of the test's own."""
-    if request.param == "sqlite":
-        yield str(tmp_path / "posts.db")
+    if kind == "sqlite":
+        yield str(folder / "posts.db")
         return
     if not POSTGRES:
         pytest.skip("MOODLINE_TEST_POSTGRES names no server")
@@ -28,6 +30,12 @@ def database(request, tmp_path):
     url = make_url(POSTGRES).update_query_dict({"options": f"-csearch_path={schema}"})
     yield url.render_as_string(hide_password=False)
     run_sql(POSTGRES, f"DROP SCHEMA {schema} CASCADE")
+
+
+@pytest.fixture(params=KINDS)
+def database(request, tmp_path):
+    with empty_database(request.param, tmp_path) as db:
+        yield db
 
 
 @pytest.fixture

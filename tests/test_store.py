@@ -4,7 +4,9 @@ from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
 
 import pytest
+from alembic import command
 from alembic.autogenerate import compare_metadata
+from alembic.config import Config
 from alembic.migration import MigrationContext
 from databases import Spotter, analyses_of, database, filled, plain_engine, run_sql, store  # noqa: F401
 
@@ -268,12 +270,19 @@ def test_deleting_every_collection_leaves_no_row(store, database):
         collection.add([], analyses_of([]))
 
 
-def test_the_migrations_make_the_schema(store, database):
+@pytest.mark.parametrize("migrated", [False, True])
+def test_a_new_database_has_the_schema_that_the_migrations_make(database, migrated):
     def is_ours(name, kind, _):
         return kind != "table" or not name.startswith("words")
 
-    options = {"version_table": schema.VERSION_TABLE, "include_name": is_ours}
-    engine = plain_engine(database)
+    options = {"version_table": schema.version.name, "include_name": is_ours}
+    engine, config = plain_engine(database), Config()
+    if migrated:
+        config.set_main_option("script_location", "moodline.store:migrations")
+        with engine.begin() as config.attributes["connection"]:
+            command.upgrade(config, "head")
+    with Store(database, create=True) as store:
+        assert texts_of(filled(store, posts_of(HAPPY, SAD)), search="happy") == [HAPPY]
     with engine.connect() as connection:
         context = MigrationContext.configure(connection, opts=options)
         assert context.get_current_revision() == schema.REVISION

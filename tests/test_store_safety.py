@@ -169,6 +169,15 @@ def test_a_damaged_database_says_so(damage):
     assert file.read_bytes() == damaged
 
 
+def test_a_damaged_post_says_so_without_quoting_it():
+    with Store(create=True) as store:
+        filled(store, POSTS)
+    file = Path("moodline.db")
+    file.write_bytes(file.read_bytes().replace(b"about number 7", b"about number \xff"))
+    with pytest.raises(StoreError, match="db: it is damaged"), Store() as store:
+        store.collection("posts").posts()
+
+
 def test_a_read_only_folder_says_so():
     program = f"""{PRELUDE}
 Store(sys.argv[1] + "/old.db", create=True).close()

@@ -20,7 +20,7 @@ from scipy.stats import binomtest
 
 from moodline.errors import InputError
 from moodline.post import Post
-from moodline.store import Filter, Order, clock, periods
+from moodline.store import Collection, Filter, Order, clock, periods, words
 from moodline.store.schema import SCALE
 from moodline.summaries.authors import authors
 from moodline.summaries.groups import GROUPINGS, WEEKDAYS, compare, groups
@@ -129,6 +129,18 @@ def test_overview(collection):
             assert found.absolute[label] == pytest.approx(sum(scores))
 
 
+def test_a_search_gives_the_same_whether_its_word_is_rare_or_common(collection, monkeypatch):
+    def summaries(lookup_cost):
+        monkeypatch.setattr(words, "_LOOKUP_COST", lookup_cost)
+        kinds = overview, timeline, rhythm, places, authors, Collection.posts
+        searches = [where for where in FILTERS if where.search] + [Filter(search="zebra")]
+        searches.append(Filter(search="i", corrected=True))
+        found = [groups(collection, "team", where, once_per_author=True) for where in searches]
+        return found + [kind(collection, where) for kind in kinds for where in searches]
+
+    assert summaries(0) == summaries(10**6)
+
+
 def test_timeline_and_rhythm(collection, monkeypatch):
     check_times(collection)
     if collection.path:
@@ -207,6 +219,9 @@ def test_groups(collection):
             read = [[post for post in own if post.emotion] for own in voices]
             sadness = [fmean(post.emotion == "sadness" for post in own) for own in read if own]
             assert counted_once.voices == len(voices)
+            valued = [[p.valence for p in own if p.valence is not None] for own in voices]
+            if means := [fmean(own) for own in valued if own]:
+                assert counted_once.valence.value == pytest.approx(fmean(means), abs=1e-4)
             if sadness:
                 share = counted_once.emotion_shares["sadness"].value
                 assert share == pytest.approx(fmean(sadness), abs=1e-4)

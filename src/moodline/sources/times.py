@@ -3,11 +3,9 @@
 import re
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
-from zoneinfo import ZoneInfo
-
-from dateutil import parser
+from zoneinfo import ZoneInfo, available_timezones
 
 from moodline.errors import InputError
 
@@ -19,9 +17,10 @@ class UnknownZoneError(ValueError):
 Readings = tuple[datetime | None, datetime | None]
 """A cell's time if days come first, and if months do. None where it would be no date."""
 
+# A time outside these is a mistake or a placeholder, and would stretch every timeline.
+REAL_YEARS = range(1000, 3000)
 _NO_READING: Readings = (None, None)
 _LONGEST_CELL = 100
-_YEARS = range(1000, 3000)
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _SPREADSHEET_EPOCH = datetime(1899, 12, 30)
 _SPREADSHEET_DAYS = (25_569, 73_051)  # 1970 to 2100
@@ -48,11 +47,17 @@ _ZONE_HOURS |= {"EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6, "PST": -8
 _ZONE_HOURS |= {"MSK": 3, "SGT": 8, "HKT": 8, "JST": 9, "KST": 9, "AEST": 10, "AEDT": 11}
 
 
+@cache
+def _zone_names() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones()}
+
+
 def zone_named(name: str | None) -> tzinfo:
-    try:
-        return ZoneInfo(name) if name else UTC
-    except (KeyError, ValueError, OSError):
-        raise InputError(f"No time zone is named {name!r}. Use one such as Asia/Kolkata.") from None
+    if not name or name.upper() == "UTC":
+        return UTC
+    if known := _zone_names().get(name.strip().lower()):
+        return ZoneInfo(known)
+    raise InputError(f"No time zone is named {name[:60]!r}. Give one like Asia/Kolkata or UTC.")
 
 
 def readings(cell: Any, zone: tzinfo = UTC) -> Readings:
@@ -84,7 +89,7 @@ def is_clock(cell: Any) -> bool:
 
 
 def _placed(moment: datetime, zone: tzinfo) -> datetime | None:
-    if moment.year not in _YEARS:
+    if moment.year not in REAL_YEARS:
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=zone)
 
@@ -154,6 +159,8 @@ def _zone_written(name: str, given: tzinfo) -> tzinfo:
 def _days(text: str) -> tuple[date | None, date | None]:
     text = " ".join(text.split()).strip(" ,.-·@")
     if _NAMED_MONTH.search(text):
+        from dateutil import parser
+
         # Two defaults show whether the text has a year. One with no day is its month's first.
         day, again = (parser.parse(text, default=datetime(y, 1, 1), ignoretz=True) for y in (4, 8))
         return (day.date(), day.date()) if day == again else (None, None)

@@ -2,13 +2,9 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta, tzinfo
-from functools import cache
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
 
 from sqlalchemy import ColumnElement, case, literal_column
-
-from moodline.errors import InputError
 
 SECOND = 1_000_000
 HOUR = 3600 * SECOND
@@ -26,23 +22,8 @@ def moment(at: int, zone: tzinfo = UTC) -> datetime:
     return (_EPOCH + at * _TICK).astimezone(zone)
 
 
-# A time outside these is a mistake or a placeholder, and would stretch every timeline.
-REAL_YEARS = range(1000, 3000)
 _FIRST_RULES, _LAST_RULES = ticks(datetime(1850, 1, 1)), ticks(datetime(2150, 1, 1))
 _A_MONDAY = ticks(datetime(1, 1, 1))
-
-
-@cache
-def _zone_names() -> dict[str, str]:
-    return {name.lower(): name for name in available_timezones()}
-
-
-def zone_named(name: str) -> tzinfo:
-    if name.upper() == "UTC":
-        return UTC
-    if known := _zone_names().get(name.strip().lower()):
-        return ZoneInfo(known)
-    raise InputError(f"No time zone is named {name[:60]!r}. Give one like Asia/Kolkata or UTC.")
 
 
 def offsets(zone: tzinfo, first: int, last: int) -> list[tuple[int, int]]:

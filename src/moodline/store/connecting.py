@@ -24,6 +24,7 @@ _URL_ADVICE = (
 _LOCKED = "another program has kept it locked. Try again when that has finished"
 _FULL = "the disk is full. Free some space and try again"
 _READ_ONLY = "it, or its folder, is read-only or closed to this user"
+_DAMAGED = "it is damaged. Restore a copy, or try sqlite3's .recover"
 _CAUSES = {
     "SQLITE_BUSY": _LOCKED,
     "SQLITE_LOCKED": _LOCKED,
@@ -31,7 +32,7 @@ _CAUSES = {
     "SQLITE_IOERR": "the disk failed, or is full",
     "SQLITE_READONLY": _READ_ONLY,
     "SQLITE_CANTOPEN": _READ_ONLY,
-    "SQLITE_CORRUPT": "it is damaged. Restore a copy, or try sqlite3's .recover",
+    "SQLITE_CORRUPT": _DAMAGED,
     "SQLITE_NOTADB": "it is not a moodline database, or its start is damaged",
     "55P03": _LOCKED,
     "53100": _FULL,
@@ -54,6 +55,8 @@ class Address(NamedTuple):
     def explain(self, error: BaseException) -> StoreError:
         kind = "_".join(getattr(error, "sqlite_errorname", "").split("_")[:2])
         said = " ".join(str(error).partition("\n")[0].split()).rstrip(".")
+        if said.startswith("Could not decode"):  # This has no code, and quotes the post.
+            said = _DAMAGED
         if self.url is not None:
             hidden = [self.url.password, *self.url.normalized_query.get("password", ())]
             for secret in filter(None, hidden):

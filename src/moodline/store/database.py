@@ -8,13 +8,14 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import Connection, inspect, select, text, update
+from sqlalchemy import Connection, insert, inspect, select, update
 from sqlalchemy.exc import DBAPIError, SQLAlchemyError
 
 from moodline.errors import NotFoundError, StoreError
+from moodline.store import words
 from moodline.store.bulk import is_sqlite
 from moodline.store.connecting import address_of, postgres_engine, sqlite_engine
-from moodline.store.schema import REVISION, VERSION_TABLE, metadata, state
+from moodline.store.schema import REVISION, metadata, state, version
 
 LOCK_SECONDS = 60.0
 _WRITER_LOCK = int.from_bytes(b"moodline")
@@ -127,11 +128,28 @@ class Database:
     def _bring_up_to_date(self, create: bool) -> None:
         with self.reading() as connection:
             revision = self._revision(connection)
-        if revision == REVISION:
-            return
-        if revision is None and not create:
-            raise NotFoundError(f"The database {self.address.name} holds no collections yet.")
+        if revision is None:
+            if not create:
+                raise NotFoundError(f"The database {self.address.name} holds no collections yet.")
+            revision = self._create()
+        if revision != REVISION:
+            self._migrate(revision)
 
+    def _create(self) -> str:
+        """The latest tables at once, which spares importing Alembic. Returns their revision."""
+        if self.address.path is not None:
+            self._use_log()
+        with self.writing() as connection:
+            if revision := self._revision(connection):  # Another program came first.
+                return revision
+            metadata.create_all(connection, checkfirst=False)
+            words.create_index(connection)
+            version.create(connection)
+            connection.execute(insert(version).values(version_num=REVISION))
+            connection.execute(insert(state).values(id=1, last_number=0, unswept=False))
+        return REVISION
+
+    def _migrate(self, revision: str) -> None:
         from alembic import command
         from alembic.config import Config
         from alembic.script import ScriptDirectory
@@ -140,13 +158,11 @@ class Database:
         scripts = str(Path(__file__).with_name("migrations"))
         config.set_main_option("script_location", scripts.replace("%", "%%"))
         known = {one.revision for one in ScriptDirectory.from_config(config).walk_revisions()}
-        if revision is not None and revision not in known:
+        if revision not in known:
             raise StoreError(
                 f"The database {self.address.name} was written by a newer moodline. "
                 "Upgrade to open it: pip install --upgrade moodline"
             )
-        if self.address.path is not None:
-            self._use_log()
         with _MIGRATING, self.writing() as connection:
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
@@ -165,8 +181,8 @@ class Database:
 
     def _revision(self, connection: Connection) -> str | None:
         tables = inspect(connection).get_table_names()
-        if VERSION_TABLE in tables:
-            return str(connection.scalar(text(f"SELECT version_num FROM {VERSION_TABLE}")))
+        if version.name in tables:
+            return str(connection.scalar(select(version)))
         if tables:
             raise StoreError(
                 f"{self.address.name} is not a moodline database: it holds another program's "

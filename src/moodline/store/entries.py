@@ -1,8 +1,9 @@
 """A post with its analysis and correction, between Python's records and the tables' rows."""
 
+import dataclasses
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import MISSING, replace
 from math import isfinite
 from typing import Any, NamedTuple
 
@@ -10,19 +11,18 @@ import msgspec
 from sqlalchemy import Connection, select
 
 from moodline.analyses import Analyses
+from moodline.analysis import Analysis
 from moodline.errors import InputError, StoreError
 from moodline.labels import NEUTRAL
 from moodline.post import Post
+from moodline.sources.times import REAL_YEARS
 from moodline.store.bulk import among, as_json
-from moodline.store.clock import REAL_YEARS, moment, ticks
+from moodline.store.clock import moment, ticks
 from moodline.store.records import Correction, StoredPost
 from moodline.store.schema import corrections, posts
 
 LONGEST_ID, LONGEST_SOURCE = 400, 255
-ANALYSIS_FIELDS = (
-    "emotion", "emotions", "scores", "shares", "intensity", "sentiment", "sentiment_scores",
-    "valence", "surety", "engine", "model", "language",
-)  # fmt: skip
+ANALYSIS_FIELDS = tuple(one.name for one in dataclasses.fields(Analysis) if one.default is MISSING)
 _CORRECTED_VALENCE = {"negative": -0.5, NEUTRAL: 0.0, "positive": 0.5}
 # PostgreSQL holds no NUL, and UTF-8 holds no half of a surrogate pair.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
@@ -77,7 +77,11 @@ def verdicts(analyses: Analyses) -> list[Verdict]:
 
 
 def storable(text: str) -> str:
-    return text if text.isascii() and "\0" not in text else _UNSTORABLE.sub("\ufffd", text)
+    try:
+        is_clean = "\0" not in text and (text.isascii() or text.encode())  # Quicker than a search.
+    except UnicodeEncodeError:
+        is_clean = False
+    return text if is_clean else _UNSTORABLE.sub("\ufffd", text)
 
 
 def checked(post: Post) -> Post:

@@ -7,7 +7,7 @@ from enum import StrEnum
 
 from moodline.errors import InputError
 from moodline.labels import SENTIMENTS
-from moodline.store.clock import zone_named
+from moodline.sources.times import zone_named
 
 LONGEST_SEARCH = 1000
 MOST_FIELD_FILTERS = 50

@@ -48,29 +48,30 @@ def shortened(value: str) -> str:
 
 
 def mark(connection: Connection, collection: int, entries: Sequence[Entry]) -> None:
-    texts = [_facet_texts(entry) for entry in entries]
-    wanted: dict[str, dict[str, None]] = defaultdict(dict)
-    for own in texts:
-        for name, value in own.items():
-            wanted[name][value] = None
-    facet_ids = _ids(connection, facets, collection, [(name,) for name in wanted])
-    value_ids = {
-        name: _value_ids(connection, facet_ids[name,], values) for name, values in wanted.items()
-    }
+    texts = _facet_texts(entries)
+    facet_ids = _ids(connection, facets, collection, [(name,) for name in texts])
+    values = {name: _value_ids(connection, facet_ids[name,], own) for name, own in texts.items()}
     honoured = [entry.honoured() for entry in entries]
     keys = [(one["emotion"], one["sentiment"], one["valence"] is not None) for one in honoured]
     mood_ids = _ids(connection, moods, collection, keys)
+    authors = values.get(AUTHOR, {})
 
-    rows, lesser, spots = [], [], dict[int, Post]()
-    for entry, own, verdict, key in zip(entries, texts, honoured, keys, strict=True):
+    rests, lesser, spots = {}, [], dict[int, Post]()
+    for entry, verdict, key in zip(entries, honoured, keys, strict=True):
         number, post = entry.number, entry.post
-        author = value_ids[AUTHOR][own[AUTHOR]] if AUTHOR in own else None
-        rest = (mood_ids[key], post.time and ticks(post.time), *_measures(entry, verdict), author)
-        rows += [(number, facet_ids[n,], value_ids[n][value], *rest) for n, value in own.items()]
+        time = post.time and ticks(post.time)
+        rests[number] = (mood_ids[key], time, *_measures(entry, verdict), authors.get(number))
         for emotion in (verdict["emotions"] or ())[1:]:
             lesser.append((number, emotion, collection, *_score_and_share(verdict, emotion)))
         if post.latitude is not None:
-            spots.setdefault(value_ids[PLACE][own[PLACE]], post)
+            spots.setdefault(values[PLACE][number], post)
+    columns = [(facet_ids[name,], own) for name, own in values.items()]
+    rows = [
+        (number, facet, own[number], *rest)
+        for number, rest in rests.items()
+        for facet, own in columns
+        if number in own
+    ]
     insert_rows(connection, marks, rows)
     insert_rows(connection, lesser_emotions, lesser)
     _count(connection, [entry.number for entry in entries], "+")
@@ -132,19 +133,21 @@ def _count(connection: Connection, numbers: Sequence[int], sign: str) -> None:
     connection.exec_driver_sql(_ADD_TO_TOTALS.format(sign=sign, numbers=listed))
 
 
-def _facet_texts(entry: Entry) -> dict[str, str]:
-    post, place = entry.post, entry.post.place
-    if not place and post.latitude is not None:
-        place = f"{post.latitude:.1f}, {post.longitude:.1f}"
-    # Every post has a source, so that facet's marks stand for the whole collection.
-    texts = {SOURCE: post.source}
-    language = entry.analysis["language"] or post.language
-    for name, value in ((AUTHOR, post.author), (PLACE, place), (LANGUAGE, language)):
-        if value:
-            texts[name] = shortened(value)
-    for name, value in post.fields.items():
-        if value:
-            texts[FIELD + name] = shortened(value)
+def _facet_texts(entries: Sequence[Entry]) -> dict[str, dict[int, str]]:
+    """For each facet, the values of the posts that have it, by their numbers."""
+    texts: dict[str, dict[int, str]] = defaultdict(dict)
+    for number, post, analysis, _ in entries:
+        # Every post has a source, so that facet's marks stand for the whole collection.
+        texts[SOURCE][number] = post.source
+        if post.author:
+            texts[AUTHOR][number] = post.author
+        if post.place or post.latitude is not None:
+            texts[PLACE][number] = post.place or f"{post.latitude:.1f}, {post.longitude:.1f}"
+        if language := analysis["language"] or post.language:
+            texts[LANGUAGE][number] = language
+        for name, value in post.fields.items():
+            if value:
+                texts[FIELD + name][number] = value
     return texts
 
 
@@ -182,11 +185,13 @@ def _ids(
     return known
 
 
-def _value_ids(connection: Connection, facet: int, texts: Iterable[str]) -> dict[str, int]:
+def _value_ids(connection: Connection, facet: int, texts: dict[int, str]) -> dict[int, int]:
+    """The id of each post's value. Those that are new are added."""
+    kept = {text: shortened(text) for text in dict.fromkeys(texts.values())}
     of_facet = select(facet_values.c.text, facet_values.c.id).filter_by(facet=facet)
-    rows = connection.execute(of_facet.where(among(connection, facet_values.c.text, texts)))
+    rows = connection.execute(of_facet.where(among(connection, facet_values.c.text, kept.values())))
     known: dict[str, int] = dict(rows.all())
-    if new := [one for one in texts if one not in known]:
+    if new := [one for one in dict.fromkeys(kept.values()) if one not in known]:
         known |= {one: at for at, one in enumerate(new, next_id(connection, facet_values))}
         insert_rows(connection, facet_values, [(known[one], facet, one, None, None) for one in new])
-    return known
+    return {number: known[kept[text]] for number, text in texts.items()}

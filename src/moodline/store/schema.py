@@ -15,12 +15,12 @@ from sqlalchemy import (
     Index,
     Integer,
     MetaData,
+    String,
     Table,
     Text,
 )
 
 REVISION = "1"
-VERSION_TABLE = "moodline_version"
 SCALE = 10_000
 
 metadata = MetaData()
@@ -35,6 +35,9 @@ def _key(name: str, kind: Any = _Number) -> Column[Any]:
 def _needed(name: str, kind: Any = _Number) -> Column[Any]:
     return Column(name, kind, nullable=False)
 
+
+# Alembic's own table, so it is no part of `metadata`.
+version = Table("moodline_version", MetaData(), _key("version_num", String(32)))
 
 # One row. A post's number is never used again, so feeds and links can rely on it.
 state = Table("state", metadata, _key("id"), _needed("last_number"), _needed("unswept", Boolean))

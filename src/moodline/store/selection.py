@@ -21,6 +21,7 @@ from sqlalchemy import (
 from sqlalchemy.ext.compiler import compiles
 
 from moodline.labels import NEUTRAL
+from moodline.sources.times import zone_named
 from moodline.store import clock, words
 from moodline.store.bulk import among
 from moodline.store.entries import storable
@@ -64,7 +65,7 @@ class Selection:
 
     def __init__(self, connection: Connection, collection: Row[Any], where: Filter) -> None:
         self.connection, self.collection, self.where = connection, collection, where
-        self.zone = clock.zone_named(where.zone)
+        self.zone = zone_named(where.zone)
         own_facets = select(facets.c.name, facets.c.id).filter_by(collection=collection.id)
         self.facets: dict[str, int] = dict(connection.execute(own_facets.order_by("id")).all())
         self.moods = {
@@ -74,7 +75,10 @@ class Selection:
         self.since, self.until = (
             time and clock.ticks(time, self.zone) for time in (where.since, where.until)
         )
-        self._search = (where.search or "").strip()
+        search = (where.search or "").strip()
+        # A rare word lists its posts. A common one is a condition on those read along the index.
+        self._sieve = words.sieve(connection, search) if search else None
+        self._search = "" if self._sieve else search
         self.is_listed = bool(self._search or where.corrected)
         named = {name: getattr(where, name) for name in OWN_FACETS}
         named |= {FIELD + name: one for name, one in where.fields.items()}
@@ -104,6 +108,8 @@ class Selection:
         return self.connection.scalars(self.rows(marks.c.post).order_by(marks.c.post))
 
     def count(self) -> int:
+        if self._of_marks or self._search:
+            return int(self.fetch(self.rows(func.count()))[0][0])
         return sum(row[2] for row in self.fetch(self.sums()))
 
     def fetch(self, query: Executable) -> Sequence[Any]:
@@ -237,6 +243,8 @@ class Selection:
     @cached_property
     def of_others(self) -> list[ColumnElement[bool]]:
         where, found = self.where, []
+        if self._sieve:
+            found.append(func.substr(self._sieve, marks.c.post, 1) == b"\1")
         if where.hour is not None:
             found.append(self.hour_of_week % 24 == where.hour)
         if where.weekday is not None:

@@ -4,14 +4,28 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
-from sqlalchemy import BigInteger, Connection, Select, cast, column, delete, false, select, table
-from sqlalchemy.dialects.postgresql import TSQUERY
+import numpy as np
+from sqlalchemy import (
+    BigInteger,
+    Connection,
+    Select,
+    cast,
+    column,
+    delete,
+    false,
+    func,
+    select,
+    table,
+)
 
 from moodline.store.bulk import among, insert_rows, is_sqlite
+from moodline.store.schema import state
 
 LONGEST_WORD = 60
 # PostgreSQL's limit for one text is a megabyte, with four more bytes a word.
 MOST_WORD_BYTES = 300_000
+# Looking a post up costs about as much as passing this many in the index.
+_LOOKUP_COST = 10
 
 _WORDS = table("words", column("rowid", BigInteger), column("terms"))
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
@@ -39,6 +53,16 @@ def _indexed(text: str) -> str:
     if len(text) * 12 < MOST_WORD_BYTES:
         return " ".join(words)
     return " ".join(dict.fromkeys(words)).encode()[:MOST_WORD_BYTES].decode(errors="ignore")
+
+
+def create_index(connection: Connection) -> None:
+    if is_sqlite(connection):
+        options = "content='', columnsize=0, detail=none, tokenize='ascii'"
+        connection.exec_driver_sql(f"CREATE VIRTUAL TABLE words USING fts5(terms, {options})")
+    else:
+        columns = "rowid bigint PRIMARY KEY, terms tsvector NOT NULL"
+        connection.exec_driver_sql(f"CREATE TABLE words ({columns})")
+        connection.exec_driver_sql("CREATE INDEX words_by_term ON words USING gin (terms)")
 
 
 def index(connection: Connection, texts: Iterable[tuple[int, str]]) -> None:
@@ -69,5 +93,25 @@ def matching(connection: Connection, search: str) -> Select[int]:
     if is_sqlite(connection):
         query = " ".join(f'"{word}"{"*" * is_prefix}' for word, is_prefix in terms)
         return select(_WORDS.c.rowid).where(column("words").op("MATCH")(query))
+    from sqlalchemy.dialects.postgresql import TSQUERY
+
     query = " & ".join(f"'{word}'{':*' * is_prefix}" for word, is_prefix in terms)
     return select(_WORDS.c.rowid).where(_WORDS.c.terms.op("@@")(cast(query, TSQUERY)))
+
+
+def sieve(connection: Connection, search: str) -> bytes | None:
+    """A byte for each post's number from 1, which is 1 if it matches. None where few posts do.
+
+    PostgreSQL needs none: it has statistics to choose its way by.
+    """
+    if not is_sqlite(connection):
+        return None
+    found, last = matching(connection, search), connection.scalar(select(state.c.last_number)) or 0
+    if (
+        connection.scalar(found.with_only_columns(func.count(_WORDS.c.rowid))) or 0
+    ) * _LOOKUP_COST <= last:
+        return None
+    numbers = connection.scalar(found.with_only_columns(func.group_concat(_WORDS.c.rowid)))
+    flags = np.zeros(last, np.uint8)
+    flags[np.fromstring(str(numbers), np.int64, sep=",") - 1] = 1
+    return flags.tobytes()

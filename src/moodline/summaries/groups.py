@@ -25,6 +25,8 @@ _PERIODS = {"minute": 16, "day": 10, "week": 10, "month": 7, "year": 4}
 """How much of its start's ISO 8601 form names a period."""
 IN_ORDER = ("emotion", "sentiment", "hour", "weekday", *_PERIODS)
 GROUPINGS = (*OWN_FACETS, *IN_ORDER)
+_Keyed = Callable[[], tuple[Any, ...]]
+"""Gives the arguments of `of_authors`: the posts' rows, and the key of each one's group."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +66,7 @@ class _Split(NamedTuple):
     named: dict[Any, tuple[str, Sums]]
     total: int
     posts: int
-    keyed: Callable[[], tuple[Select[Any], Any]]
+    keyed: _Keyed
 
 
 def groups(
@@ -147,9 +149,9 @@ def _split(selection: Selection, by: str, limit: int) -> _Split:
         raise InputError(f"There is no column {by[:60]!r} to group by. Choose {choices}.")
     chosen, total, posts = ranked(selection, facet, limit)
 
-    def keyed() -> tuple[Select[Any], Any]:
-        query, key, _ = selection.keyed(facet)
-        return query.where(key.in_([value.id for value, _ in chosen])), key
+    def keyed() -> tuple[Select[Any], Any, Any]:
+        query, key, mood = selection.keyed(facet)
+        return query.where(key.in_([value.id for value, _ in chosen])), key, mood
 
     return _Split({value.id: (value.text, sums) for value, sums in chosen}, total, posts, keyed)
 
@@ -201,7 +203,7 @@ def _in_order(
     selection: Selection,
     rows: Iterable[Any],
     name: Callable[[Any], str],
-    keyed: Callable[[], tuple[Select[Any], Any]],
+    keyed: _Keyed,
 ) -> _Split:
     sums = by_key(selection, rows)
     posts = sum(sum(one.moods.values()) for one in sums.values())

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from moodline.errors import InputError
 from moodline.labels import NEUTRAL
+from moodline.sources.times import zone_named
 from moodline.store import Filter
-from moodline.store.clock import moment, ticks, zone_named
+from moodline.store.clock import moment, ticks
 from moodline.store.marking import FIELD
 from moodline.summaries.groups import GROUPINGS, WEEKDAYS
 from moodline.summaries.tally import Tally

@@ -3,17 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache
 from math import hypot, sqrt
 from typing import Any
-
-from scipy.special import stdtrit
 
 from moodline.labels import NEUTRAL, SENTIMENTS
 from moodline.store.schema import SCALE
 from moodline.store.selection import Mood, Selection
 
 _Z = 1.959964
+_MOST_FREEDOM, _LEAST_STUDENT = 1000, 1.962339  # Student's factor hardly falls past this.
 # A few posts may agree by chance, so their spread is given one imagined post's worth of this:
 # the variance of a valence that could be anywhere from -1 to 1.
 _VARIANCE_IF_UNKNOWN = 1 / 3
@@ -59,7 +58,7 @@ class Mean:
             return rounded(mean, -1, 1)
         spread = max(self.squares / SCALE**2 - self.count * mean**2, 0)
         error = sqrt(spread + _VARIANCE_IF_UNKNOWN) / self.count
-        margin = _student(min(int(self.count) - 1, 1000)) * error
+        margin = _student(min(int(self.count) - 1, _MOST_FREEDOM)) * error
         return rounded(mean, max(mean - margin, -1), min(mean + margin, 1))
 
 
@@ -129,6 +128,10 @@ def rounded(value: float, low: float, high: float) -> Estimate:
     return Estimate(round(value, 4) + 0.0, round(low, 4) + 0.0, round(high, 4) + 0.0)
 
 
-@lru_cache(maxsize=1000)
+@cache
 def _student(freedom: int) -> float:
+    if freedom == _MOST_FREEDOM:
+        return _LEAST_STUDENT
+    from scipy.special import stdtrit  # It takes as long to import as 1,000 posts to store.
+
     return float(stdtrit(freedom, 0.975))

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from moodline.emotionml.reader import Descriptor, Emotion
 from moodline.emotionml.vocabularies import OUR_EMOTION, VALENCE_NAMES
-from moodline.emotionml.writer import sentiment_confidence
 from moodline.engines.scoring import TOP_SURETY
 from moodline.labels import NEUTRAL
 from moodline.store import StoredPost
@@ -106,8 +105,8 @@ def text_reading(post: StoredPost, time: float) -> Reading:
     sure = 1 if post.surety is None else post.surety / TOP_SURETY
     valence = Weighted()
     if post.valence is not None:
-        chance = sentiment_confidence(post.sentiment, post.sentiment_scores)
-        valence = Weighted(post.valence, sure if chance is None else chance)
+        chances = post.sentiment_scores or {}
+        valence = Weighted(post.valence, chances.get(post.sentiment or "", sure))
     shares = {label: share / 100 for label, share in (post.shares or {}).items() if share}
     leading = {post.emotion or post.sentiment or NEUTRAL: 1.0}
     return Reading(post.author or post.id, time, "text", valence, shares or leading, sure)

@@ -2,7 +2,7 @@
 
 from alembic import context
 
-from moodline.store.schema import VERSION_TABLE
+from moodline.store.schema import version
 
-context.configure(connection=context.config.attributes["connection"], version_table=VERSION_TABLE)
+context.configure(connection=context.config.attributes["connection"], version_table=version.name)
 context.run_migrations()
