@@ -24,7 +24,7 @@ from services import (
 from moodline.cli.collect_files import Reading, opened
 from moodline.errors import InputError, StoreError
 from moodline.post import Post
-from moodline.sources.feed import Deleted, Edited, given_posts
+from moodline.sources.feed import Deleted, Edited, Feed, given_posts
 from moodline.sources.posts import x_files
 from moodline.sources.posts.files import FileOptions, file_feed
 from moodline.sources.source import Source
@@ -167,7 +167,9 @@ def test_a_column_that_only_has_a_times_name_stays_a_field():
 
 
 def test_coordinates_win_over_names_and_bad_ones_are_refused():
-    table = "text;city;country;lat;long\na;Delhi;;12,5;-77,25\nb;London;Canada;0;0\nc;Nowhere;;;\n"
+    table = (
+        "text;city;country;lat;long\na;Delhi;;12,5;-77,25\nb;London;Canada;0;0\nc;Nowhere;;#REF!;\n"
+    )
     found = [(post.place, post.latitude and round(post.latitude, 1)) for post in posts(table)]
     assert found == [("Delhi", 12.5), ("London, CA", 43.0), ("Nowhere", None)]
     with pytest.raises(InputError, match="line 5: '128' in 'lat' is not a latitude"):
@@ -260,6 +262,15 @@ def test_a_later_item_in_a_batch_overrules_an_earlier_one(collection):
     assert held(collection) == seen == ["changed", "kept"]
 
 
+def test_analysing_ahead_changes_nothing(collection):
+    def batch(start):
+        return [Post("s", str(at), "So happy") for at in range(start, start + 1024)]
+
+    groups = [batch(0), batch(1000), [Deleted("s", "0"), *batch(2000)]]
+    counts = gather(Feed("posts", lambda _: iter(groups), 3072), collection, ahead=2)
+    assert counts.sentence() == "3,024 stored, 48 duplicates, 1 deleted"
+
+
 def test_a_stopped_import_is_finished_by_the_next(collection):
     table, stop = "text\n" + "".join(f"post {n % 9}\n" for n in range(5000)), Event()
     first = gather(feed(table), collection, stop=stop, progress=lambda _: stop.set())
@@ -290,6 +301,7 @@ def test_a_file_needs_no_network_library(monkeypatch):
     imported = {line.split()[-1] for line in done.stderr.decode().splitlines()}
     assert "sqlalchemy" in imported
     assert imported.isdisjoint({"tweepy", "atproto_client", "mastodon", "irc", "websockets"})
+    assert imported.isdisjoint({"alembic", "scipy"})
 
 
 _EDITS = st.lists(

@@ -2,6 +2,7 @@ import csv
 import gzip
 import io
 import json
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
 
@@ -121,6 +122,11 @@ def test_every_row_is_kept(name, content, texts):
         ("a.json", "[" * 100_000, "100 levels"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-9], "damaged gzip"),
         ("a.parquet", CLEAN, "cannot be read as Parquet"),
+        (
+            "a.parquet",
+            parquet(pa.table({"text": ["a"], "day": pa.array([2**30], pa.date32())})),
+            "cannot be read as Parquet",
+        ),
         ("a.xlsx", CLEAN, "cannot be read as a workbook"),
         ("a.xlsx", workbook(may=[["text"], ["a"]], june=[["text"], ["b"]]), "--sheet"),
         ("a.rtf", CLEAN, "--input-format"),
@@ -130,6 +136,22 @@ def test_every_row_is_kept(name, content, texts):
 def test_bad_input_names_its_cause(name, content, cause):
     with pytest.raises(InputError, match=cause):
         analysed(name, content)
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [
+        ("café", "cp1252"),
+        ("£5 ……………", "cp1252"),
+        ("Я так рада тебя видеть сегодня", "cp1251"),
+        ("أنا سعيد جدا بهذا الخبر اليوم", "cp1256"),
+        ("我今天真的很高兴见到你", "gbk"),
+        ("今日はとても嬉しいです", "cp932"),
+    ],
+)
+def test_excels_encodings_are_recognised(text, encoding):
+    content = f"id,text\n1,{text}\n".encode(encoding)
+    assert analysed("a.csv", content, "--engine", "fast")[0]["text"] == text
 
 
 def test_a_stated_encoding_is_used_and_checked():
@@ -181,6 +203,21 @@ def test_any_written_table_reads_back(tmp_path_factory, texts, separator):
         csv.writer(file, delimiter=separator).writerows([("id", "text"), *enumerate(texts)])
     (batch,) = read_table(Source(path, "any.csv")).batches
     assert [record["text"] for record in batch.records] == texts
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["unicode.csv", "tabs.tsv", "packed.csv.gz", "wrapped.json", "table.parquet", "book.xlsx"],
+)
+@given(at=st.floats(0, 1), noise=st.binary(min_size=1, max_size=3))
+def test_a_damaged_table_gives_rows_or_a_message(name, at, noise):
+    whole = SAME_POSTS[name]
+    whole = whole.encode() if isinstance(whole, str) else whole
+    cut = int(at * len(whole))
+    Path(name).write_bytes(whole[:cut] + noise + whole[cut + len(noise) :])
+    with suppress(InputError):
+        table = read_table(Source(Path(name), name))
+        assert sum(len(batch.records) for batch in table.batches) <= table.length
 
 
 def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):

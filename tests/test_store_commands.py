@@ -61,7 +61,7 @@ def counts(by, *options):
         (["city", "--emotion", "Happiness"], {"Pune": 2}),
         (["city", "--place", "Poona", "--author", "Bob", "--where", "team=[BOLD]Red"], {"Pune": 1}),
         (["Day"], {"2026-03-01": 1, "2026-03-02": 4}),
-        (["day", "--zone", "Asia/Kolkata"], {"2026-03-02": 5}),
+        (["day", "--zone", "asia/kolkata"], {"2026-03-02": 5}),
         (["hour", "--since", "2026-03-02 11:00", "--where", "team==1+1"], {"12:00": 1}),
     ],
 )
@@ -103,6 +103,23 @@ def test_summarize_names_what_is_wrong(options, error, cause):
     with pytest.raises(error, match=cause):
         summary(*options)
     assert Path("posts.csv").read_text() == TABLE
+
+
+def test_reposts_are_counted_aloud_or_kept():
+    Path("posts.csv").write_text(f"text\n{HAPPY}\nRT @ann: {SAD}\n")
+    command = ["summarize", "posts.csv", "-e", "fast", "--format", "jsonl"]
+    left, kept = (CliRunner().invoke(app, command + more) for more in ([], ["--keep-reposts"]))
+    assert [records(done.stdout)[0]["posts"] for done in (left, kept)] == [1, 2]
+    assert left.stderr.startswith("Left out 1 of 2 posts: 1 repost.\n")
+    assert ("--keep-reposts" in left.stderr, kept.stderr) == (True, "")
+
+
+def test_a_long_file_keeps_the_columns_asked_about_when_workers_analyse_it():
+    rows = "".join(f"{(HAPPY, SAD)[n % 2]},t{n % 3},{n % 5},{n}\n" for n in range(10_500))
+    Path("posts.csv").write_text(f"text,Team,Stars,Other\n{rows}")
+    asked = "--by", "team", "--where", "stars=0", "--emotion", "sadness", "--format", "jsonl"
+    done = run("summarize", "posts.csv", "-e", "fast", "--threads", "2", *asked)
+    assert [row["posts"] for row in records(done.stdout.decode())] == [350] * 3
 
 
 def test_entities_and_aspects_are_ranked():

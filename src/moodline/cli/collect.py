@@ -15,7 +15,8 @@ import typer
 
 from moodline.cli import collect_files as files
 from moodline.cli import common
-from moodline.engines.registry import DEFAULT_ENGINE, load
+from moodline.cli.engine_options import EngineOptions
+from moodline.cli.option_groups import option_group
 from moodline.errors import EngineError
 from moodline.extras import needs_extra
 from moodline.sources.feed import Feed
@@ -43,7 +44,7 @@ Channel = Annotated[str, typer.Argument(help="The channel's name.")]
 
 
 @dataclass(frozen=True)
-class _Target:
+class _Target(EngineOptions):
     """Where posts go, and what analyses them. Its fields are every subcommand's options."""
 
     into: Annotated[
@@ -56,22 +57,13 @@ class _Target:
         ),
     ] = None
     db: common.Database = None
-    engine: common.EngineName = DEFAULT_ENGINE
-    weights: common.Weights = None
-    lexicon: common.Lexicons = None
-    translate: common.Translate = None
-    threads: common.Threads = None
-    device: common.Device = "cpu"
 
     def fill(self, feed: Feed, usual_name: str) -> None:
         with needs_extra("store", "moodline collect"):
             from moodline.collecting.pipeline import Counts
-            from moodline.collecting.pipeline import collect as run
             from moodline.store import Store
 
-        options: dict[str, Any] = {"weights": self.weights, "translate": self.translate}
-        options |= {"threads": self.threads, "device": self.device, "lexicon": self.lexicon or ()}
-        engine, counts = load(self.engine, **options), Counts()
+        engine, counts = self.load(), Counts()
 
         def progress(so_far: Counts) -> None:
             nonlocal counts
@@ -80,7 +72,11 @@ class _Target:
 
         for note in feed.notes:
             files.tell(note)
-        with Store(self.db, create=True) as store, _stop_on_signal() as stop:
+        with (
+            files.collector(feed, engine) as run,
+            Store(self.db, create=True) as store,
+            _stop_on_signal() as stop,
+        ):
             name = files.collection_name(usual_name) if self.into is None else self.into
             collection = store.create(name, description=feed.name)
             if (held := collection.info()).posts and set(held.labels) != set(engine.labels):
@@ -93,7 +89,7 @@ class _Target:
                 files.tell(f"Reading {feed.name}. Ctrl-C ends it.")
             try:
                 with common.progress_bar(feed.length) as bar:
-                    run(feed, collection, engine, stop=stop, progress=progress, tell=files.tell)
+                    run(collection, stop=stop, progress=progress, tell=files.tell)
             finally:
                 if counts.read or not sys.exception():
                     typer.echo(f"{collection.name}: {counts.sentence()}.")
@@ -122,7 +118,7 @@ def _stop_on_signal() -> Iterator[threading.Event]:
         restore()
 
 
-_with_target = files.option_group("target", _Target)
+_with_target = option_group("target", _Target)
 
 
 def _one_of(**given: str | None) -> tuple[str, str]:

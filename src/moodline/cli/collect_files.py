@@ -1,26 +1,28 @@
 """The options for reading a file of posts, and the argument that is a file or a collection."""
 
-import inspect
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import wraps
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from moodline.cli import common
+from moodline.cli.option_groups import option_group
+from moodline.cli.workers import analysing, worker_count
 from moodline.engines.engine import Engine
 from moodline.errors import InputError, NotFoundError, StoreError
 from moodline.extras import needs_extra
-from moodline.sources.feed import Feed
+from moodline.post import Post
+from moodline.sources.feed import Feed, Item, Run
 from moodline.sources.posts.columns import DateOrder, FileOptions
 
 if TYPE_CHECKING:
+    from moodline.collecting.pipeline import Counts
     from moodline.store import Collection
 
-Command = Callable[..., None]
 Subject = Annotated[
     str,
     typer.Argument(metavar="FILE|COLLECTION", help="A file of posts, or a collection's name."),
@@ -31,25 +33,6 @@ Subject = Annotated[
 class Reading:
     options: FileOptions
     encoding: str | None = None
-
-
-def option_group(name: str, build: Callable[..., Any]) -> Callable[[Command], Command]:
-    """A decorator that gives a command `build`'s options, and their result as `name`."""
-    added = inspect.signature(build).parameters
-
-    def decorate(command: Command) -> Command:
-        @wraps(command)
-        def with_options(**given: Any) -> None:
-            built = build(**{option: given.pop(option) for option in added})
-            command(**given, **{name: built})
-
-        own = [one for one in inspect.signature(command).parameters.values() if one.name != name]
-        parameters = [one.replace(kind=one.KEYWORD_ONLY) for one in (*own, *added.values())]
-        with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
-        with_options.__annotations__ = {one.name: one.annotation for one in parameters}
-        return with_options
-
-    return decorate
 
 
 def _column(role: str) -> Any:
@@ -80,9 +63,14 @@ def _reading(
     input_format: common.Format = None,
     sheet: common.Sheet = None,
     encoding: common.Encoding = None,
+    keep_reposts: Annotated[
+        bool, typer.Option("--keep-reposts", help='Count a table\'s rows that begin "RT @name:".')
+    ] = False,
 ) -> Reading:
     columns = (column, author_column, time_column, place_column, latitude_column, longitude_column)
-    options = FileOptions(*columns, id_column, date_order, time_zone, input_format, sheet)
+    options = FileOptions(
+        *columns, id_column, date_order, time_zone, input_format, sheet, keep_reposts
+    )
     return Reading(options, encoding)
 
 
@@ -110,19 +98,31 @@ def feed_of(path: Path, reading: Reading) -> Iterator[Feed]:
 
 
 @contextmanager
+def collector(feed: Feed, engine: Engine) -> Iterator[Callable[..., "Counts"]]:
+    """`collect` for this feed, with a long file's analysis spread over processes."""
+    from moodline.collecting.pipeline import collect
+
+    workers = worker_count(engine, feed.length)
+    with analysing(engine, {}, workers) as start:
+        start([])()  # Workers may be forked, which must come before any thread or database.
+        yield partial(collect, feed, engine=engine, start=start, ahead=workers)
+
+
+@contextmanager
 def opened(
     subject: str,
     reading: Reading,
     db: str | None,
     engine: Callable[[], Engine],
     is_engine_chosen: bool = False,
+    fields: Sequence[str] | None = None,
 ) -> Iterator[tuple["Collection", list[str]]]:
     """A collection of `db`, or a file's posts in a temporary store with notes on their reading.
 
-    A collection needs `engine` only to check one that the user chose.
+    A collection needs `engine` only to check one that the user chose. `fields` names those of
+    a file's own columns that will be asked about, if not all.
     """
     with needs_extra("store", "Summarising posts"):
-        from moodline.collecting.pipeline import collect
         from moodline.store import Store
 
     if not is_file(subject):
@@ -138,15 +138,35 @@ def opened(
             _refuse_unused(collection, reading, engine() if is_engine_chosen else None)
             yield collection, []
         return
-    with Store.temporary() as store:
-        with feed_of(Path(subject), reading) as feed, common.progress_bar(feed.length) as bar:
-            collection = store.create(collection_name(Path(feed.name).name))
-            counts = collect(
-                feed, collection, engine(), progress=lambda c: bar.update(c.read - bar.n)
-            )
+    with ExitStack() as kept:
+        with feed_of(Path(subject), reading) as feed:
+            lean = feed if fields is None else _with_only(fields, feed)
+            with collector(lean, engine()) as collect, common.progress_bar(feed.length) as bar:
+                store = kept.enter_context(Store.temporary())
+                collection = store.create(collection_name(Path(feed.name).name))
+                counts = collect(collection, progress=lambda c: bar.update(c.read - bar.n))
         if not counts.stored:
             raise InputError(f"{feed.name} has no post to analyse: {counts.sentence()}.")
-        yield collection, feed.notes + counts.left_out()
+        yield collection, counts.left_out() + feed.notes
+
+
+def _with_only(fields: Sequence[str], feed: Feed) -> Feed:
+    """Storing a column costs a quarter of what `fast` takes to analyse its row.
+
+    The others keep their first batch's values, so that a message can still name them.
+    """
+    wanted, seen = {name.strip().casefold() for name in fields}, set[str]()
+
+    def read(run: Run) -> Iterator[list[Item]]:
+        for items in feed.read(run):
+            unwanted = {name for name in seen if name.strip().casefold() not in wanted}
+            for post in (item for item in items if isinstance(item, Post)):
+                seen.update(post.fields)
+                for name in unwanted:
+                    post.fields.pop(name, None)
+            yield items
+
+    return replace(feed, read=read)
 
 
 def _refuse_unused(collection: "Collection", reading: Reading, engine: Engine | None) -> None:

@@ -7,10 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from moodline.cli import common
+from moodline.cli.engine_options import EngineOptions, with_engine_options
 from moodline.cli.filter_options import Picking, with_filter_options
-from moodline.cli.output import Output, choose_format
-from moodline.cli.summarize import writing_to
-from moodline.engines.registry import DEFAULT_ENGINE, load
+from moodline.cli.output import Output, ResultsFormat, choose_format, writing_to
 from moodline.errors import NotFoundError
 from moodline.extras import needs_extra
 from moodline.sinks.files import OutputFormat, write_results
@@ -77,10 +76,7 @@ def export(
     name: Name,
     picking: Picking,
     output: Output = None,
-    output_format: Annotated[
-        OutputFormat | None,
-        typer.Option("--format", help="[default: table in a terminal, jsonl in a pipe]"),
-    ] = None,
+    output_format: ResultsFormat = None,
     time_zone: Annotated[
         str | None,
         typer.Option("--time-zone", "--zone", help="The zone of --since and --until."),
@@ -95,7 +91,7 @@ def export(
 
         collection = store.collection(name)
         results = post_results(collection, picking(collection, time_zone))
-        with writing_to(output, collection) as file:
+        with writing_to(output, collection.path) as file:
             write_results(results, file, output_format)
 
 
@@ -111,33 +107,26 @@ def corrections(
 ) -> None:
     """Write people's corrections, as training data for `moodline train`."""
     output = None if output == common.DASH else output
-    output_format = choose_format(output_format or (None if output else OutputFormat.CSV), output)
+    output_format = choose_format(output_format, output, OutputFormat.CSV)
     with _store(context, db) as store:
         from moodline.sinks.stored import write_corrections
 
         collection = store.collection(name)
-        with writing_to(output, collection) as file:
+        with writing_to(output, collection.path) as file:
             write_corrections(collection, file, output_format)
 
 
+@with_engine_options
 def reanalyse(
     context: typer.Context,
     name: Name,
-    engine: common.EngineName = DEFAULT_ENGINE,
-    weights: common.Weights = None,
-    lexicon: common.Lexicons = None,
-    translate: common.Translate = None,
-    threads: common.Threads = None,
-    device: common.Device = "cpu",
+    engine: EngineOptions,
     db: common.Database = None,
 ) -> None:
     """Analyse a collection again. People's corrections stay."""
     with _store(context, db) as store:
         collection = store.collection(name)
-        loaded = load(
-            engine, threads=threads, device=device, weights=weights, lexicon=lexicon or (),
-            translate=translate,
-        )  # fmt: skip
+        loaded = engine.load()
         total, done = collection.info().posts, 0
         with common.progress_bar(total) as bar:
             for changed in collection.reanalyse(loaded):

@@ -1,10 +1,6 @@
 """`moodline summarize`."""
 
-import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import astuple, fields, replace
-from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Annotated, Literal
 
@@ -12,14 +8,14 @@ import typer
 
 from moodline.cli import collect_files as files
 from moodline.cli import common
+from moodline.cli.engine_options import EngineOptions, with_engine_options
 from moodline.cli.filter_options import Picking, spelled, with_filter_options
-from moodline.cli.output import Output, choose_format, refuse_to_overwrite
+from moodline.cli.output import Output, choose_format, refuse_to_overwrite, writing_to
 from moodline.engines.engine import Engine
-from moodline.engines.registry import DEFAULT_ENGINE, load
 from moodline.errors import InputError
 from moodline.extras import needs_extra
 from moodline.opinions.ranking import Ranked, Ranking
-from moodline.sinks.files import OutputFormat, output_file
+from moodline.sinks.files import OutputFormat
 from moodline.sources.posts.columns import FileOptions, candidates
 from moodline.text.language import ENGLISH
 
@@ -30,11 +26,13 @@ _SHOWN_GROUPS = 30
 
 
 @files.with_file_options
+@with_engine_options
 @with_filter_options
 def summarize(
     subject: files.Subject,
     reading: files.Reading,
     picking: Picking,
+    engine: EngineOptions,
     by: Annotated[
         str | None,
         typer.Option(
@@ -55,18 +53,15 @@ def summarize(
         OutputFormat | None, typer.Option("--format", help="[default: table]")
     ] = None,
     db: common.Database = None,
-    engine: common.EngineName = DEFAULT_ENGINE,
-    weights: common.Weights = None,
-    lexicon: common.Lexicons = None,
-    translate: common.Translate = None,
 ) -> None:
     """Count the emotions of a file or collection, by any column, with confidence intervals."""
     output = None if output == common.DASH else output
-    chosen = choose_format(output_format or (None if output else OutputFormat.TABLE), output)
+    chosen = choose_format(output_format, output, OutputFormat.TABLE)
     if files.is_file(subject):
         refuse_to_overwrite(Path(subject), output)
-    loaded = partial(load, engine, weights=weights, lexicon=lexicon or (), translate=translate)
-    opened = files.opened(subject, reading, db, loaded, engine != DEFAULT_ENGINE)
+    # A column whose name is one of ours is asked for as "fields.NAME".
+    asked = [by or "", (by or "").removeprefix("fields."), *(name for name, _ in picking.fields)]
+    opened = files.opened(subject, reading, db, engine.load, engine.is_chosen, asked)
     with opened as (collection, notes):
         for note in notes:
             files.tell(note)
@@ -74,31 +69,16 @@ def summarize(
         if not collection.posts(where, limit=0).total:
             raise InputError(f"{subject} has no post that matches.")
         column = by and _column(by, collection, reading.options)
-        with writing_to(output, collection) as file:
+        with writing_to(output, collection.path) as file:
             if column in ("entity", "aspect"):
                 if once_per_author:
                     raise typer.BadParameter(f"--by {column} counts opinions, not authors.")
                 target: Literal["entity", "aspect"] = "entity" if column == "entity" else "aspect"
-                _write_ranking(_ranking(collection, where, loaded()), target, limit, file, chosen)
+                _write_ranking(
+                    _ranking(collection, where, engine.load()), target, limit, file, chosen
+                )
             else:
                 _write_groups(collection, where, column, once_per_author, limit, file, chosen)
-
-
-@contextmanager
-def writing_to(output: Path | None, collection: "Collection") -> Iterator[IO[bytes]]:
-    """A file, or standard output. Never the collection's own database."""
-    for ending in ("", "-wal", "-shm") if collection.path else ():
-        refuse_to_overwrite(Path(f"{collection.path}{ending}"), output)
-    if output:
-        with output_file(output) as file:
-            yield file
-        return
-    try:
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
-    except BrokenPipeError:
-        common.discard_output()
-        raise typer.Exit from None
 
 
 def _column(by: str, collection: "Collection", options: FileOptions) -> str:

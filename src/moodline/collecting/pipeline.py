@@ -1,6 +1,7 @@
 """The one way in which posts get from a feed, through an engine, into a collection."""
 
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
@@ -15,6 +16,7 @@ from moodline.analysis import has_text
 from moodline.api import analyze_batch
 from moodline.engines.engine import BATCH_TEXTS, Engine
 from moodline.post import Post
+from moodline.sinks.journal import Start
 from moodline.sources.feed import Bookmark, Deleted, Dropped, Edited, Feed, Item, Run, Withdrawn
 from moodline.store import Collection, Filter
 
@@ -69,19 +71,23 @@ def collect(
     progress: Callable[[Counts], None] | None = None,
     on_stored: Callable[[list[Post], Analyses], None] | None = None,
     tell: Callable[[str], None] = lambda message: None,
+    start: Start | None = None,
+    ahead: int = 0,
 ) -> Counts:
     """Store a feed's posts until it ends or `stop` is set. Each batch is stored as it comes.
 
     `progress` and `on_stored` are called after each batch; `tell` gets news such as a wait for a
     rate limit. If the feed fails, what it gave before is stored, and then its error is raised.
+    `start` runs the engine elsewhere, on up to `ahead` batches beyond the one being stored.
     """
     counts, run = Counts(), Run(Event(), collection.cursor, partial(_held, collection), tell)
-    with closing(_batches(feed, run, stop or Event())) as batches:
-        for items in batches:
-            changes = _Changes.of(items, counts)
-            changes.apply_to_held(collection, engine, counts)
-            unseen = collection.unseen(changes.posts)
-            posts, analyses = _readable(unseen, engine)
+    start = start or (lambda texts: partial(analyze_batch, engine, texts))
+    waiting: deque[tuple[_Changes, list[Post], Callable[[], Analyses]]] = deque()
+
+    def store_all_but(latest: int) -> None:
+        while len(waiting) > latest:
+            changes, unseen, finish = waiting.popleft()
+            posts, analyses = _readable(unseen, finish())
             added = len(collection.add(posts, analyses, changes.bookmarks))
             counts.stored += added
             counts.other_language += len(unseen) - len(posts)
@@ -90,6 +96,17 @@ def collect(
                 on_stored(posts, analyses)
             if progress:
                 progress(counts)
+
+    with closing(_batches(feed, run, stop or Event())) as batches:
+        for items in batches:
+            changes = _Changes.of(items, counts)
+            if changes.edited or changes.deleted or changes.withdrawn:
+                store_all_but(0)
+                changes.apply_to_held(collection, engine, counts)
+            unseen = collection.unseen(changes.posts)
+            waiting.append((changes, unseen, start([post.text for post in unseen])))
+            store_all_but(ahead)
+    store_all_but(0)
     return counts
 
 
@@ -139,7 +156,8 @@ class _Changes:
         if self.edited:
             unheld = {(p.source, p.id) for p in collection.unseen(list(self.edited.values()))}
             held = {key: post for key, post in self.edited.items() if key not in unheld}
-            posts, analyses = _readable(list(held.values()), engine)
+            found = analyze_batch(engine, [post.text for post in held.values()])
+            posts, analyses = _readable(list(held.values()), found)
             counts.edited += collection.replace(posts, analyses)
             unreadable = held.keys() - {(post.source, post.id) for post in posts}
             self.deleted.update(Deleted(*key) for key in unreadable)
@@ -154,9 +172,8 @@ def _held(collection: Collection, source: str) -> Iterator[Post]:
         yield Post(source, one.id, one.text, one.author, fields=one.fields)
 
 
-def _readable(posts: list[Post], engine: Engine) -> tuple[list[Post], Analyses]:
+def _readable(posts: list[Post], analyses: Analyses) -> tuple[list[Post], Analyses]:
     """The posts that the engine could read, and their analyses."""
-    analyses = analyze_batch(engine, [post.text for post in posts])
     rows = [row for row, name in enumerate(analyses.values("engine")) if name]
     if len(rows) == len(posts):
         return posts, analyses

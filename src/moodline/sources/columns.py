@@ -11,6 +11,7 @@ from moodline.errors import InputError
 HEADER_SEARCH_ROWS = 50
 _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+")
 _LISTED_COLUMNS = 40
+_LONGEST_USUAL_NAME = 200
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Wanted:
             loose = self.name.strip().casefold()
             alike = [column for column in columns if column.strip().casefold() == loose]
             return [self.name] if self.name in columns else alike
-        words = [(column, [w.lower() for w in _NAME_WORD.findall(column)]) for column in columns]
+        short = (column for column in columns if len(column) <= _LONGEST_USUAL_NAME)
+        words = [(column, [w.lower() for w in _NAME_WORD.findall(column)]) for column in short]
         for names in self.usual:
             for most_words in (1, 3):
                 if found := [c for c, w in words if 0 < len(w) <= most_words and w[-1] in names]:

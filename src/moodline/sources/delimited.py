@@ -4,7 +4,7 @@ import csv
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from moodline.errors import InputError
@@ -12,16 +12,17 @@ from moodline.sources.columns import (
     HEADER_SEARCH_ROWS,
     Wanted,
     distinct_names,
-    filled,
     header_position,
 )
 from moodline.sources.source import LONGEST_LINE, Source
-from moodline.sources.table import Row, Table, surveyed
+from moodline.sources.table import MOST_COLUMNS, Batch, Table, batched, check_width
 
 _SEPARATORS = ",\t;|"
+_SAMPLE_CHARACTERS = 1_000_000
 _QUOTING_ADVICE = (
     "Put a cell that holds a separator, quote or line break in quotes, and double its own quotes."
 )
+_Cells = tuple[int, list[str]]
 
 
 class _Layout(NamedTuple):
@@ -39,15 +40,28 @@ def read_delimited(source: Source, text: Wanted, usual_separator: str = ",") -> 
     if best is None:
         deque(_cells(source, usual_separator), 0)  # Raises what kept a header from being read.
         raise InputError(f"{source.name} is empty.")
+    check_width(len(best.header), source.name)
     columns = distinct_names(best.header)
-    return surveyed(source.name, lambda: _rows(source, best, columns), columns)
+    length = sum(1 for _ in _body(source, best))  # This also finds a bad row, before any work.
+
+    def batches() -> Iterator[Batch]:
+        return batched(
+            (n, dict(zip(columns, cells, strict=True))) for n, cells in _body(source, best)
+        )
+
+    types: dict[str, set[type]] = {column: {str} for column in columns}
+    return Table(source.name, columns, batches(), length, value_types=types, reread=batches)
 
 
 def _layout(source: Source, separator: str, text: Wanted) -> _Layout | None:
     """The header that a separator gives, and how well the first rows fit it."""
     rows: list[list[str]] = []
+    size = 0
     with suppress(InputError):  # Under the wrong separator, good quoting looks broken.
-        rows.extend(cells for _, cells in islice(_cells(source, separator), HEADER_SEARCH_ROWS))
+        for _, cells in islice(_cells(source, separator), HEADER_SEARCH_ROWS):
+            rows.append(cells[: MOST_COLUMNS + 1])
+            if (size := size + len(cells) + sum(map(len, cells))) > _SAMPLE_CHARACTERS:
+                break
     at = header_position(rows, text)
     if at is None:
         return None
@@ -59,49 +73,55 @@ def _layout(source: Source, separator: str, text: Wanted) -> _Layout | None:
     return _Layout((named, len(header) > 1, even, len(header)), separator, at, header)
 
 
-def _rows(source: Source, layout: _Layout, columns: list[str]) -> Iterator[Row]:
+def _body(source: Source, layout: _Layout) -> Iterator[_Cells]:
+    """The rows under the header, each as wide as it."""
     body = islice(_cells(source, layout.separator), layout.header_at + 1, None)
-    if len(columns) == 1:
-        yield from _lone_column(body, columns[0], layout.separator)
+    if (width := len(layout.header)) == 1:
+        yield from _lone_column(body, layout.separator)
         return
     for number, cells in body:
         if not any(map(str.strip, cells)):
             continue
-        if len(cells) != len(columns):
-            if filled(cells[len(columns) :]):
+        if len(cells) != width:
+            if any(map(str.strip, cells[width:])):
                 raise InputError(
                     f"{source.name}, line {number}: {len(cells)} cells under a header of "
-                    f"{len(columns)}. {_QUOTING_ADVICE}"
+                    f"{width}. {_QUOTING_ADVICE}"
                 )
-            cells += [""] * (len(columns) - len(cells))
-        yield number, dict(zip(columns, cells, strict=False))
+            cells = cells[:width] + [""] * (width - len(cells))
+        yield number, cells
 
 
-def _lone_column(body: Iterable[tuple[int, list[str]]], name: str, separator: str) -> Iterator[Row]:
+def _lone_column(body: Iterable[_Cells], separator: str) -> Iterator[_Cells]:
     """Here a separator is part of the text, and a blank line between rows is an empty cell."""
     blanks = 0
     for number, cells in body:
         if not cells:
             blanks += 1
             continue
-        yield from ((blank, {name: ""}) for blank in range(number - blanks, number))
+        yield from ((blank, [""]) for blank in range(number - blanks, number))
         blanks = 0
-        yield number, {name: separator.join(cells)}
+        yield number, [separator.join(cells)]
 
 
-def _cells(source: Source, separator: str) -> Iterator[tuple[int, list[str]]]:
+def _cells(source: Source, separator: str) -> Iterator[_Cells]:
     """Each record's cells, after the number of its first line."""
     lines, again = source.lines(), deque[str]()
     taken: list[str] = []
-
-    def next_line() -> str:
-        taken.append(again.popleft() if again else next(lines, ""))
-        return taken[-1]
-
     number = 1
+
+    def fed() -> Iterator[str]:
+        length = 0
+        for line in chain((again.popleft() for _ in range(len(again))), lines):
+            length = len(line) + (length if taken else 0)
+            taken.append(line)
+            if length > LONGEST_LINE:
+                raise csv.Error(f"a row's limit is {LONGEST_LINE:,} characters")
+            yield line
+
     while True:
         try:
-            for cells in csv.reader(iter(next_line, ""), delimiter=separator, strict=True):
+            for cells in csv.reader(fed(), delimiter=separator, strict=True):
                 yield number, cells
                 number += len(taken)
                 taken.clear()

@@ -9,9 +9,10 @@ from moodline.engines.engine import BATCH_TEXTS
 from moodline.errors import InputError
 from moodline.sources.columns import Wanted, distinct_names
 from moodline.sources.source import Source
-from moodline.sources.table import Batch, Table
+from moodline.sources.table import Batch, Table, check_width
 
 _BUFFER_BYTES = 1 << 20
+_BATCH_BYTES = 1 << 23
 
 
 def read_parquet(source: Source, text: Wanted) -> Table:
@@ -22,19 +23,23 @@ def read_parquet(source: Source, text: Wanted) -> Table:
         schema = metadata.schema.to_arrow_schema()
     except pa.ArrowException as error:
         raise InputError(f"{unreadable}: {error}") from None
+    check_width(len(schema), source.name)
     columns = distinct_names(schema.names)
+    groups = map(metadata.row_group, range(metadata.num_row_groups))
+    row_bytes = max([1, *(group.total_byte_size // max(group.num_rows, 1) for group in groups)])
+    batch_rows = min(BATCH_TEXTS, _BATCH_BYTES // row_bytes + 1)
 
     def batches() -> Iterator[Batch]:
         done = 0
         try:
             with source.open() as file:
                 parquet = pq.ParquetFile(file, buffer_size=_BUFFER_BYTES, pre_buffer=False)
-                for read in parquet.iter_batches(BATCH_TEXTS, use_threads=False):
+                for read in parquet.iter_batches(batch_rows, use_threads=False):
                     records = pa.record_batch(list(map(_for_python, read.columns)), columns)
                     numbers = range(done + 1, done + len(read) + 1)
                     yield Batch(numbers, records.to_pylist(), read)
                     done += len(read)
-        except (pa.ArrowException, OSError) as error:
+        except (pa.ArrowException, OSError, OverflowError, ValueError) as error:
             raise InputError(f"{unreadable} after row {done}: {error}") from None
 
     return Table(

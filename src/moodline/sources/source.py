@@ -2,9 +2,10 @@
 
 import gzip
 import io
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import filterfalse
 from pathlib import Path
 from typing import IO, TextIO, cast
@@ -15,6 +16,9 @@ from moodline.errors import InputError
 LONGEST_LINE = 2 * LONGEST_TEXT
 BYTE_ORDER_MARK = "\ufeff"
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "cp1252")
+# A lone é could be a letter of any alphabet, so these compete only for a run of such bytes.
+_OTHER_SCRIPTS = ("cp1251", "cp1253", "cp1255", "cp1256", "cp932", "cp949", "gb18030", "big5hkscs")
+_RUN = re.compile(rb"(?:([\x80-\xff])(?!\1)){5}")
 
 
 @dataclass
@@ -34,13 +38,16 @@ class Source:
     def encoding(self) -> str:
         if self.stated_encoding:
             return self.stated_encoding
-        import chardet
-
         # Lines of ASCII say nothing about the encoding, so the sample is the first other one.
         with self.open() as file:
-            lines = iter(lambda: file.readline(4 * LONGEST_LINE), b"")
+            lines = iter(partial(file.readline, 4 * LONGEST_LINE), b"")
             sample = next(filterfalse(bytes.isascii, lines), b"")
-        found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=_ENCODINGS)
+        if not sample:
+            return "utf-8"
+        import chardet
+
+        likely = _ENCODINGS + _OTHER_SCRIPTS * bool(_RUN.search(sample))
+        found = chardet.detect(sample, max_bytes=len(sample) + 1, include_encodings=likely)
         return found["encoding"] or "utf-8"
 
     def open_text(self) -> TextIO:
@@ -50,8 +57,9 @@ class Source:
     def lines(self) -> Iterator[str]:
         """The lines, with their endings."""
         with self.open_text() as file:
-            for number, line in enumerate(iter(lambda: file.readline(LONGEST_LINE + 1), ""), 1):
-                check(line, self.name, number, self.encoding)
+            for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE + 1), ""), 1):
+                if len(line) > LONGEST_LINE or not line.isascii():
+                    check(line, self.name, number, self.encoding)
                 yield line.removeprefix(BYTE_ORDER_MARK) if number == 1 else line
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
-from moodline.engines.engine import BATCH_TEXTS
+from moodline.engines.engine import BATCH_TEXTS, LONGEST_TEXT
 from moodline.errors import InputError
 
 if TYPE_CHECKING:
@@ -50,6 +50,9 @@ class Table:
         """A column as texts. A number or a date is read as it is written."""
         texts = [record.get(column) for record in batch.records]
         for at, value in enumerate(texts):
+            if isinstance(value, str) and len(value) > LONGEST_TEXT:
+                place = self.place(batch.numbers[at])
+                raise InputError(f"{place}: a text's limit is {LONGEST_TEXT:,} characters.")
             if value is None or isinstance(value, str):
                 continue
             if isinstance(value, list | dict | bytes):
@@ -82,7 +85,7 @@ def surveyed(
             is_long = kind is int and abs(value) > _LARGEST_EXACT_FLOAT
             types[column].add(LongInteger if is_long else kind)
         if len(types) > MOST_COLUMNS:
-            raise InputError(f"{name}, {row_word} {number}: the limit is {MOST_COLUMNS:,} columns.")
+            check_width(len(types), f"{name}, {row_word} {number}")
     return Table(
         name,
         list(types),
@@ -92,6 +95,11 @@ def surveyed(
         dict(types),
         reread=lambda: batched(rows()),
     )
+
+
+def check_width(columns: int, place: str) -> None:
+    if columns > MOST_COLUMNS:
+        raise InputError(f"{place}: the limit is {MOST_COLUMNS:,} columns.")
 
 
 def batched(rows: Iterable[Row]) -> Iterator[Batch]:

@@ -11,7 +11,7 @@ from moodline.sources.files import InputFormat
 
 _NO_VALUE = frozenset(
     ("", "-", "--", "—", "?", "na", "n/a", "#n/a", "nan", "nat", "none", "null", "\\n", "unknown",
-     "0000-00-00", "0000-00-00 00:00:00")
+     "0000-00-00", "0000-00-00 00:00:00", "#div/0!", "#value!", "#ref!", "#name?", "#num!")
 )  # fmt: skip
 _OF_A_POST = "(post|tweet|status|message|msg|comment|review|response|feedback|ticket)"
 _PERSON = "(author|user|sender|speaker|reviewer|customer|participant|respondent|account|from)"
@@ -57,6 +57,7 @@ class FileOptions:
     """How to read a file. A column left as None is found by its usual names; "" means none.
 
     `date_order` is "day-first" or "month-first". `time_zone` is that of times which name none.
+    `keep_reposts` counts a table's rows that begin "RT @name:" as posts.
     """
 
     text: str | None = None
@@ -70,6 +71,7 @@ class FileOptions:
     time_zone: str | None = None
     input_format: InputFormat | None = None
     sheet: str | None = None
+    keep_reposts: bool = False
 
 
 def candidates(role: str, columns: Sequence[str]) -> list[str]:

@@ -69,19 +69,26 @@ class _Layout:
         clock = next(iter(found("clock")), None)
         self._times = [TimeColumn(name, clock, options) for name in found("time")]
         self._time: TimeColumn | None = None
+        self._keep_reposts = options.keep_reposts
         self.notes: list[str] = []
 
     def survey(self, table: Table) -> None:
         """Find any bad time or coordinate before a post is stored. A row of totals is no post."""
-        if not (self._times or self._column["latitude"]):
-            return
+        has_reposts = False
         for batch in table.batches:
             texts = table.texts(batch, self._text)
             for number, record, text in zip(batch.numbers, batch.records, texts, strict=True):
-                if is_post := not _dropped(text):
-                    self._point(table, number, record)
+                dropped = self._dropped(text)
+                has_reposts |= dropped is Dropped.REPOST
+                if self._column["latitude"] and not dropped:
+                    self._coordinates(table, number, record)
                 for column in self._times:
-                    column.survey(number, record, is_post)
+                    column.survey(number, record, not dropped)
+        if has_reposts:
+            self.notes.append(
+                'Rows that begin "RT @name:" repeat someone else\'s words, and are left out as '
+                "reposts. --keep-reposts counts them."
+            )
         self._time = next((column for column in self._times if column.settle(table)), None)
         if not self._time and (filled := [one.name for one in self._times if not one.is_empty]):
             self.notes.append(f"{filled[0]!r} holds no dates, so these posts have no time.")
@@ -97,7 +104,7 @@ class _Layout:
             items: list[Item] = []
             texts = table.texts(batch, self._text)
             for number, record, text in zip(batch.numbers, batch.records, texts, strict=True):
-                if dropped := _dropped(text := text or ""):
+                if dropped := self._dropped(text := text or ""):
                     items.append(dropped)
                     continue
                 opening = ids.of(text, may_repeat=False) if opening is None else opening
@@ -118,6 +125,11 @@ class _Layout:
                     Post(FILE, key, text, author, moment, place, latitude, longitude, None, fields)
                 )
             yield items
+
+    def _dropped(self, text: str | None) -> Dropped | None:
+        if not has_text(text):
+            return Dropped.EMPTY
+        return Dropped.REPOST if is_retweet(text) and not self._keep_reposts else None
 
     def _name(self, record: Record, role: str) -> str | None:
         """An export's author or place can be an object, with the name inside."""
@@ -158,12 +170,6 @@ class _Layout:
             found.append(value)
         # Exports write 0, 0 for no location.
         return (found[0], found[1]) if any(found) else None
-
-
-def _dropped(text: str | None) -> Dropped | None:
-    if not (text and has_text(text)):
-        return Dropped.EMPTY
-    return Dropped.REPOST if is_retweet(text) else None
 
 
 def _as_text(cell: Any) -> str:

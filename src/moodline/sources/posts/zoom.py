@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta, tzinfo
 from typing import NamedTuple
 
+from moodline.engines.engine import LONGEST_TEXT
 from moodline.errors import InputError
 from moodline.post import Post
 from moodline.sources.feed import Dropped, Feed, Item, in_groups
@@ -84,18 +85,21 @@ def _header(line: str) -> re.Match[str] | None:
 
 
 def _messages(source: Source) -> Iterator[_Message]:
-    message = None
+    message, length = None, 0
     for number, line in enumerate(source.lines(), 1):
         line = line.rstrip("\r\n")
         if header := _header(line):
             if message:
                 yield message
-            message = _Message(header, [header["text"]])
+            message, length = _Message(header, [header["text"]]), 0
         elif _ANY_HEADER.match(line):
             # Joined to the message above, a direct message would be taken for a public one.
             raise InputError(f"{source.name}, line {number}: cannot tell who this message is for.")
         elif message:
             message.lines.append(line.removeprefix("\t"))
+        if (length := length + len(line) + 1) > LONGEST_TEXT:
+            limit = f"a message's limit is {LONGEST_TEXT:,} characters"
+            raise InputError(f"{source.name}, line {number}: {limit}.")
     if message:
         yield message
 
