@@ -14,6 +14,7 @@ from torch.nn import functional
 from moodline.analysis import Span
 from moodline.engines.model_folder import NETWORK_FILE, VOCABULARY_FILE
 from moodline.labels import SENTIMENTS
+from moodline.language.cues import word_set
 from moodline.language.parser_network import blank_pipeline
 from moodline.opinions import tagger
 from moodline.text.tokens import STYLES, Codes, TokenCoder
@@ -27,34 +28,9 @@ from recipes.opinion_examples import WHOLLY_MARKED, Example, Examples
 LAYERS, EPOCHS, RATE, BATCH = 4, 8, 2.5e-4, 24
 _UNKNOWN = -100
 # Reviews are annotated for aspects alone, so that these are targets unmarked.
-_WHOLE_THINGS = frozenset(
-    [
-        "it",
-        "this",
-        "that",
-        "they",
-        "them",
-        "he",
-        "she",
-        "laptop",
-        "computer",
-        "machine",
-        "notebook",
-        "netbook",
-        "mac",
-        "macbook",
-        "pro",
-        "pc",
-        "product",
-        "apple",
-        "toshiba",
-        "dell",
-        "hp",
-        "place",
-        "restaurant",
-        "spot",
-        "hotel",
-    ]
+_WHOLE_THINGS = word_set(
+    "it this that they them he she laptop computer machine notebook netbook mac macbook pro pc "
+    "product apple toshiba dell hp place restaurant spot hotel"
 )
 
 log = logging.getLogger(__name__)
