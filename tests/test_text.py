@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 
 from moodline.engines.model_folder import read_model
 from moodline.engines.registry import SHIPPED_WEIGHTS
+from moodline.text.chunks import ChunkCache
 from moodline.text.language import language_of
 from moodline.text.normalise import Style, pieces
 from moodline.text.passages import LONGEST_WHOLE_TEXT, passage_places, passages
@@ -27,7 +28,7 @@ def words(text):
     [
         ("RT @ann: see https://example.org/a:/b or me@example.org", "see or"),
         ("so sad...@ann", "so sad ..."),
-        ("don’t", "don ' t"),
+        ("don’t donʼt", "don ' t don ' t"),
         (r"don\u2019t\u002c &lt;3", "don ' t , ❤"),
         ("saaaaad sooo goooood", "sad so good"),
         ("#WorstTripEver", "worst trip ever"),
@@ -62,10 +63,9 @@ def test_passages_of_a_long_text_hold_every_token():
 
 
 def test_the_cache_of_chunks_levels_off():
-    coder = TokenCoder(VOCABULARY)
-    for number in range(110_000):
-        coder.codes(f"@{number}")
-    assert len(coder) <= 100_000
+    cache = ChunkCache(str.upper)
+    assert all(cache[f"a{number}"] == f"A{number}" for number in range(110_000))
+    assert len(cache) <= 100_000
 
 
 @pytest.mark.parametrize(

@@ -14,11 +14,18 @@ import moodline
 from moodline.analyses import Analyses
 from moodline.api import analyze_batch
 from moodline.cli import common
-from moodline.cli.output import Output, ResultsFormat, choose_format, refuse_to_overwrite
+from moodline.cli.engine_options import EngineOptions, with_engine_options
+from moodline.cli.output import (
+    Output,
+    ResultsFormat,
+    choose_format,
+    refuse_to_overwrite,
+    writing_to,
+)
 from moodline.cli.workers import analysing, taken_ahead, worker_count
 from moodline.engines.engine import BATCH_TEXTS
-from moodline.engines.registry import DEFAULT_ENGINE, fingerprint, load
-from moodline.sinks.files import OutputFormat, output_file, write_results
+from moodline.engines.registry import fingerprint
+from moodline.sinks.files import OutputFormat, write_results
 from moodline.sinks.journal import resumable
 from moodline.sinks.results import Results
 from moodline.sources.columns import TEXT
@@ -31,7 +38,9 @@ _FEWEST_ROWS_FOR_A_SUMMARY = 5
 _RANKED_OPINIONS = 12
 
 
+@with_engine_options
 def analyze(
+    engine: EngineOptions,
     texts: Annotated[list[str] | None, typer.Argument(help="Texts to analyse.")] = None,
     file: Annotated[
         Path | None,
@@ -45,7 +54,6 @@ def analyze(
     column: common.Column = None,
     output: Output = None,
     output_format: ResultsFormat = None,
-    engine: common.EngineName = DEFAULT_ENGINE,
     explain: Annotated[
         bool, typer.Option("--explain", help="Add the words that drove each emotion.")
     ] = False,
@@ -53,14 +61,9 @@ def analyze(
     opinions: Annotated[
         bool, typer.Option("--opinions", help="Add who feels what about what, and when.")
     ] = False,
-    weights: common.Weights = None,
-    lexicon: common.Lexicons = None,
-    translate: common.Translate = None,
     input_format: common.Format = None,
     sheet: common.Sheet = None,
     encoding: common.Encoding = None,
-    threads: common.Threads = None,
-    device: common.Device = "cpu",
     spark: Annotated[
         str | None,
         typer.Option(metavar="URL", help="Run on this Spark cluster: Parquet folder to Parquet."),
@@ -87,14 +90,7 @@ def analyze(
         refuse_to_overwrite(file, output)
 
     started, distribution = time.perf_counter(), Distribution()
-    loaded = load(
-        engine,
-        threads=threads,
-        device=device,
-        weights=weights,
-        lexicon=lexicon or (),
-        translate=translate,
-    )
+    loaded = engine.load()
     asked = {"explain": explain, "fine": fine, "opinions": opinions}
     blank = analyze_batch(loaded, [], **asked)
     if spark and file and output:
@@ -135,14 +131,8 @@ def analyze(
                 bar.update(len(analyses))
                 bar.refresh()
 
-        results = Results(table, blank, analysed())
-        written = stack.enter_context(output_file(output)) if output else sys.stdout.buffer
-        try:
-            write_results(results, written, output_format)
-            written.flush()
-        except BrokenPipeError:
-            common.discard_output()
-            raise typer.Exit from None
+        with writing_to(output) as written:
+            write_results(Results(table, blank, analysed()), written, output_format)
     worth_a_summary = output or distribution.rows >= _FEWEST_ROWS_FOR_A_SUMMARY
     if worth_a_summary and not quiet and sys.stderr.isatty():
         _summarise(distribution, time.perf_counter() - started, output)

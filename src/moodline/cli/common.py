@@ -82,9 +82,7 @@ Format = Annotated[
 ]
 Encoding = Annotated[
     str | None,
-    typer.Option(
-        help="The input's encoding, if not UTF-8, UTF-16 or cp1252.", callback=_known_encoding
-    ),
+    typer.Option(help="The input's encoding, if it is not recognised.", callback=_known_encoding),
 ]
 Sheet = Annotated[str | None, typer.Option(help="The sheet of a workbook.")]
 Threads = Annotated[int | None, typer.Option(min=1, help="Cores to use.  [default: all]")]

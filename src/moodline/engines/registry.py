@@ -7,7 +7,7 @@ from importlib.util import find_spec
 from os import PathLike
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from moodline.engines.engine import Engine, Options
 from moodline.engines.model_folder import SETTINGS_FILE, SHIPPED_WEIGHTS, kind_of
@@ -22,6 +22,9 @@ class Maker(NamedTuple):
 
     where: str
     extra: str = "all"
+
+    def imported(self) -> Any:
+        return resolve_name(f"moodline.engines.{self.where}")
 
 
 DEFAULT_ENGINE = "auto"
@@ -47,7 +50,7 @@ _WITHOUT_FOLDER = {
     "keywords": Maker("papers.keywords:KeywordsEngine", "rules"),
     "valence": Maker("papers.valence:ValenceEngine", "rules"),
 }
-_FOLDER_KINDS = {
+FOLDER_KINDS = {
     "network": Maker("learned:LearnedEngine"),
     "adapted": Maker("adapted:AdaptedEngine"),
     "svm": Maker("papers.svm:SvmEngine", "rules"),
@@ -127,7 +130,7 @@ def _load(source: str | Path, options: Options, _files_changed: tuple[int, ...])
     else:
         maker, given = _maker_of(source)
     with needs_extra(maker.extra, f"The engine {source}"):
-        engine: Engine = resolve_name(f"moodline.engines.{maker.where}")(*given, options)
+        engine: Engine = maker.imported()(*given, options)
     # A shipped engine pickles by name, since another machine installs it elsewhere.
     engine.options, engine.reload = options, (load_with, (source, options))
     return engine
@@ -142,6 +145,6 @@ def _maker_of(source: str | Path) -> tuple[Maker, list[str | Path]]:
     folder = source if isinstance(source, Path) else SHIPPED_WEIGHTS / source
     if (folder / "config.json").exists() and not (folder / SETTINGS_FILE).exists():
         return _HUB, [folder]
-    if (kind := kind_of(folder)) not in _FOLDER_KINDS:
+    if (kind := kind_of(folder)) not in FOLDER_KINDS:
         raise EngineError(f"{folder} holds a model of kind {kind!r}: upgrade moodline to open it.")
-    return _FOLDER_KINDS[kind], [folder]
+    return FOLDER_KINDS[kind], [folder]

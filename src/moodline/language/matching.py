@@ -7,12 +7,13 @@ from itertools import chain
 from msgspec import Struct
 
 from moodline.analysis import Span
-from moodline.language.chunks import ChunkCache
 from moodline.language.entries import Senses
 from moodline.language.sentences import sentences, without_code
 from moodline.language.sieve import Sieve
-from moodline.language.spelling import derivations, inflections, is_stretched, unstretched
+from moodline.language.spelling import derivations, inflections, is_stretched
 from moodline.language.words import Spelled, is_handle_or_link, mark_of, symbol_key, words_in
+from moodline.text.chunks import ChunkCache
+from moodline.text.normalise import unstretched
 
 _SHORTEST_HASHTAG_PART, _LONGEST_JOINED_HASHTAG = 2, 30
 

@@ -9,9 +9,9 @@ from spacy.lang.en.tokenizer_exceptions import TOKENIZER_EXCEPTIONS
 from spacy.tokens import Doc
 from spacy.vocab import Vocab
 
-from moodline.language.chunks import ChunkCache
 from moodline.language.emoticons import ADDRESS, faces_in
-from moodline.language.spelling import unstretched
+from moodline.text.chunks import ChunkCache
+from moodline.text.normalise import unstretched
 
 HANDLE, LINK, FACE = "@user", "http", ":)"
 

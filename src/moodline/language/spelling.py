@@ -1,14 +1,11 @@
 """The forms in which a lexicon's term may be written."""
 
 import re
-from itertools import product
 
 _SHORTEST_TERM = 3
 _DOUBLING = re.compile(r"[^aeiou][aeiou][^aeiouwxy]$")
 _ONE_SHORT_SYLLABLE = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
-_LETTER_RUN = re.compile(r"([^\W\d])\1{2,}+")
 is_stretched = re.compile(r"([a-z])\1\1").search
-_MOST_RUNS = 4
 _SUPERLATIVE = re.compile(r"[a-z]{3,}est|best|worst")
 
 
@@ -30,15 +27,6 @@ def derivations(term: str) -> list[str]:
         return [f"{term[:-1]}i{ending}" for ending in ("ly", "ness", "er", "est")]
     adverb = f"{term[:-1]}y" if term.endswith("le") else f"{term}{'al' * term.endswith('ic')}ly"
     return [adverb, f"{term}ness", *(stem + end for stem in _stems(term) for end in ("er", "est"))]
-
-
-def unstretched(word: str) -> list[str]:
-    """The spellings with each long run cut to two letters or one, longest first."""
-    parts = _LETTER_RUN.split(word)
-    if len(parts) == 1 or len(parts) > 2 * _MOST_RUNS + 1:
-        return ["".join(parts)]
-    options = [(part * 2, part) if at % 2 else (part,) for at, part in enumerate(parts)]
-    return list(map("".join, product(*options)))
 
 
 def is_superlative(word: str, term: str) -> bool:

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from pkgutil import resolve_name
 
 import msgspec
 import numpy as np
@@ -22,6 +21,7 @@ from moodline.engines.papers.classic import (
     Settings,
 )
 from moodline.engines.papers.stems import Terms
+from moodline.engines.registry import FOLDER_KINDS
 from moodline.engines.scoring import Numbers, surety_features
 from moodline.errors import InputError
 from moodline.labels import EMOTIONS, NEUTRAL
@@ -38,9 +38,7 @@ Truths = Sequence[Sequence[str]]
 
 def engine_type(kind: str) -> type[ClassicEngine]:
     """Imported only when asked for, since `forest` brings in the parser."""
-    found: type[ClassicEngine] = resolve_name(
-        f"moodline.engines.papers.{kind}:{kind.title()}Engine"
-    )
+    found: type[ClassicEngine] = FOLDER_KINDS[kind].imported()
     return found
 
 

@@ -12,8 +12,9 @@ from moodline.labels import EMOTIONS
 from moodline.language.entries import HIGH, INTENSITIES, LOW
 from moodline.language.lexicon import Lexicon
 from moodline.language.matching import Word
-from moodline.language.spelling import inflections, unstretched
+from moodline.language.spelling import inflections
 from moodline.language.words import key_of
+from moodline.text.normalise import unstretched
 
 _LEAST_SHARE, _LEAST_LIFT = 0.6, 1.5
 _LEAST_SHARE_IN_FRAMES, _CLEAR_ALONE = 0.3, 0.9

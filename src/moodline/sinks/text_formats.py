@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import IO, Any
 
+from moodline.sinks.json_objects import json_column
 from moodline.sinks.results import JSON, Results, as_text
 
 # A spreadsheet computes a cell that starts with =, + or -, and one like @SUM(...). A signed
@@ -39,7 +40,7 @@ def _records(results: Results) -> Iterator[list[dict[str, Any]]]:
     names = results.our_names(results.blank.columns)
     for batch, analyses in results.batches:
         for name, field in zip(names, analyses.columns, strict=True):
-            for record, value in zip(batch.records, analyses.values(field), strict=True):
+            for record, value in zip(batch.records, json_column(analyses, field), strict=True):
                 record[name] = value
         yield batch.records
 

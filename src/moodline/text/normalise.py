@@ -8,6 +8,7 @@ import json
 import re
 import unicodedata
 from enum import IntEnum
+from itertools import product
 
 from moodline.text.emoji import EMOJI, EMOTICON, emoticon_as_emoji, plain_emoji
 
@@ -29,10 +30,11 @@ Part = tuple[str, str, int, int]
 Piece = tuple[str, Style, int, int]
 """A normalised word, mark or emoji; its style; and its start and end in its chunk."""
 
-_WORD = r"[^\W_]++(?:[\u0300-\u036f\u00ad][^\W_]*+)*+"
+_LETTER = r"[^\W_ʼ]"  # To `re`, this apostrophe is a letter.
+_WORD = rf"{_LETTER}++(?:[\u0300-\u036f\u00ad]{_LETTER}*+)*+"
 # Arabic and Devanagari write vowels as marks, which are no letters to `re`.
 _MARKS = r"\u0300-\u036f\u00ad\u064b-\u065f\u0670\u0900-\u0963\u200c\u200d"
-_ANY_WORD = rf"[^\W_]++(?:[{_MARKS}][^\W_]*+)*+"
+_ANY_WORD = rf"{_LETTER}++(?:[{_MARKS}]{_LETTER}*+)*+"
 _SIGNS = ".,:;()/&%$£€+=<>"
 
 
@@ -58,6 +60,7 @@ _FIXED_SPELLINGS = {"ellipsis": "...", "apostrophe": "'", "dash": "-"}
 _NARROW_SIGNS = {"，": ",", "！": "!", "？": "?"}
 _HASHTAG_WORD = re.compile(r"[A-Z]+(?![^\dA-Z])|[A-Z]?[^\dA-Z]+|\d+")
 _STRETCH = re.compile(r"([^\W\d])\1\1")
+_LETTER_RUN, _MOST_RUNS = re.compile(r"([^\W\d])\1{2,}+"), 4
 _ESCAPES = re.compile(r"(?:\\u[0-9a-fA-F]{4}|\\n)+")
 _ENTITY = re.compile(r"&(?:\w{2,8}|#\d{1,7}|#x[0-9a-fA-F]{1,6});")
 # Most chunks have one of these simple forms, which a coder can read without `pieces`: an address
@@ -117,6 +120,15 @@ def spellings(kind: str, found: str, english: bool = True) -> list[tuple[str, St
             return [(mark, PLAIN) for mark in found[:_MOST_MARKS]]
         case _:
             return [(_FIXED_SPELLINGS.get(kind) or _NARROW_SIGNS.get(found, found), PLAIN)]
+
+
+def unstretched(word: str) -> list[str]:
+    """The spellings with each long run cut to two letters or one, longest first."""
+    parts = _LETTER_RUN.split(word)
+    if len(parts) == 1 or len(parts) > 2 * _MOST_RUNS + 1:
+        return ["".join(parts)]
+    options = [(part * 2, part) if at % 2 else (part,) for at, part in enumerate(parts)]
+    return list(map("".join, product(*options)))
 
 
 def _style(word: str, otherwise: Style) -> Style:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
-from itertools import accumulate, count, pairwise, product, starmap
+from itertools import accumulate, count, pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -11,7 +11,17 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 from tokenizers.models import Model, Unigram, WordPiece
 
-from moodline.text.normalise import PLAIN, SIMPLE, STRETCHED, Style, parts, pieces, spellings
+from moodline.text.chunks import LONGEST_CHUNK, ChunkCache
+from moodline.text.normalise import (
+    PLAIN,
+    SIMPLE,
+    STRETCHED,
+    Style,
+    parts,
+    pieces,
+    spellings,
+    unstretched,
+)
 
 Codes = str
 """A character a token: `chr(id * STYLES + style)`. Strings join, hash and slice fastest."""
@@ -24,14 +34,11 @@ WORD_START = "▁"
 
 _UNSPACED = re.compile("[\u4e00-\u9fff]")
 _WORD_JOINERS = ("'", "-")
-_LETTER_RUN = re.compile(r"([^\W\d])\1{2,}+")
-_MOST_RUNS = 4
-_CACHED_CHUNKS, _CACHED_PARTS = 100_000, 30_000
-_LONGEST_CACHED_CHUNK = 40
+_CACHED_PARTS = 30_000
 
 
-class TokenCoder(dict[str, Codes]):
-    """Codes English by a WordPiece vocabulary. It is its own bounded cache of chunks.
+class TokenCoder:
+    """Codes English by a WordPiece vocabulary.
 
     `alike` maps a token to words that are all read as it, such as people's names.
     """
@@ -41,22 +48,21 @@ class TokenCoder(dict[str, Codes]):
         self._ids = dict(zip(vocabulary, count()))
         self._first, self._last = (chr(self._ids[mark] * STYLES) for mark in ("[CLS]", "[SEP]"))
         self._piece_ids = _ids_by(self._splitter())
-        self._cached_spans = lru_cache(_CACHED_PARTS)(self._spans)
+        self._codes_of, self._spans_of = ChunkCache(self._chunk_codes), ChunkCache(self._spans)
         self._cached_part = lru_cache(_CACHED_PARTS)(self._part_codes)
         for token, words in self.alike.items():
             self._ids.update(dict.fromkeys(words.split(), self._ids[token]))
 
     def codes(self, text: str) -> Codes:
         """The codes of a text's tokens."""
-        return "".join(map(self.__getitem__, text.split()))
+        return "".join(map(self._codes_of.__getitem__, text.split()))
 
     def spans(self, text: str) -> list[Span]:
         """The same codes, by the words that they come from."""
         found, at = [], 0
         for chunk in text.split():
             at = text.index(chunk, at)
-            is_short = len(chunk) <= _LONGEST_CACHED_CHUNK
-            for codes, start, end in self._cached_spans(chunk) if is_short else self._spans(chunk):
+            for codes, start, end in self._spans_of[chunk]:
                 if codes:
                     found.append((codes, at + start, at + end))
             at += len(chunk)
@@ -67,27 +73,19 @@ class TokenCoder(dict[str, Codes]):
         framed = self._first + (self._last + self._first).join(texts) + self._last
         return np.frombuffer(framed.encode("utf-32-le", "surrogatepass"), "<i4")
 
-    def __missing__(self, chunk: str) -> Codes:
-        codes = self._chunk_codes(chunk)
-        if len(chunk) <= _LONGEST_CACHED_CHUNK:
-            if len(self) >= _CACHED_CHUNKS:
-                self.clear()
-            self[chunk] = codes
-        return codes
-
     def _chunk_codes(self, chunk: str) -> Codes:
-        if not (len(chunk) <= _LONGEST_CACHED_CHUNK and (simple := SIMPLE(chunk))):
+        if not (len(chunk) <= LONGEST_CHUNK and (simple := SIMPLE(chunk))):
             return "".join([span[0] for span in self._spans(chunk)])
         _, word, marks = simple.groups()
         if marks:
-            return self[word] + self[marks]
+            return self._codes_of[word] + self._codes_of[marks]
         return self._word_codes(word.lower(), PLAIN) if word else ""
 
     def _splitter(self) -> Model:
         return WordPiece(self._ids, unk_token="[UNK]")
 
     def _spans(self, chunk: str) -> list[Span]:
-        coded = self._cached_part if len(chunk) <= _LONGEST_CACHED_CHUNK else self._part_codes
+        coded = self._cached_part if len(chunk) <= LONGEST_CHUNK else self._part_codes
         return [(coded(kind, written), start, end) for kind, written, start, end in parts(chunk)]
 
     def _part_codes(self, kind: str, written: str) -> Codes:
@@ -104,13 +102,8 @@ class TokenCoder(dict[str, Codes]):
 
     def _unstretched(self, word: str) -> str:
         """The commonest word that shortening each run to one letter or two can spell."""
-        parts = _LETTER_RUN.split(word)
-        shortest = "".join(parts)
-        if len(parts) > 2 * _MOST_RUNS + 1:
-            return shortest
-        options = [(part, part * 2) if at % 2 else (part,) for at, part in enumerate(parts)]
-        known = [spelling for spelling in map("".join, product(*options)) if spelling in self._ids]
-        return min(known, key=self._rarity, default=shortest)
+        shorter = unstretched(word)
+        return min(filter(self._ids.__contains__, shorter), key=self._rarity, default=shorter[-1])
 
     def _rarity(self, word: str) -> tuple[bool, int]:
         """The vocabulary is in order of frequency. A word read as another has no place in it."""

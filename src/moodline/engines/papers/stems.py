@@ -7,7 +7,7 @@ from itertools import chain, repeat
 from Stemmer import Stemmer
 
 from moodline.analysis import Span
-from moodline.language.chunks import ChunkCache
+from moodline.text.chunks import ChunkCache
 from moodline.text.normalise import PLAIN, SIMPLE, STRETCHED, Piece, pieces
 
 Terms = dict[str, Span | None]

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import TypeVar
 
-_MOST_CHUNKS, _LONGEST_CHUNK = 100_000, 40
+_MOST_CHUNKS, LONGEST_CHUNK = 100_000, 40
 
 Reading = TypeVar("Reading")
 
@@ -18,7 +18,7 @@ class ChunkCache(dict[str, Reading]):
 
     def __missing__(self, chunk: str) -> Reading:
         reading = self._read(chunk)
-        if len(chunk) <= _LONGEST_CHUNK:
+        if len(chunk) <= LONGEST_CHUNK:
             if len(self) >= _MOST_CHUNKS:
                 self.clear()
             self[chunk] = reading
