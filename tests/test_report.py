@@ -21,7 +21,7 @@ from moodline.collecting.demo import fill_demo
 from moodline.errors import InputError, MoodlineError, OutputError
 from moodline.palette import COLOURS, colours_of
 from moodline.report import Report, buckets, document_charts, samples, views
-from moodline.store import Filter, Store
+from moodline.store import Filter, Order, Store
 from moodline.summaries.series import narrowed
 from moodline.summaries.timeline import Step
 
@@ -241,6 +241,24 @@ def test_a_report_holds_a_bounded_sample(demo, monkeypatch):
         for number in data["samples"][cell["sample"]]["posts"]:
             when = data["posts"][str(number)]["about"].removeprefix("asha · ")
             assert cell["title"].startswith(f"{datetime.strptime(when, '%d %b %Y, %H:%M'):%As, %H}")
+
+
+@pytest.mark.parametrize("pool", [300, 5000])
+def test_a_marks_sample_is_what_the_store_would_give(demo, monkeypatch, pool):
+    monkeypatch.setattr(samples, "MOST_POSTS", pool)
+    metro = demo.collection("Metro launch")
+    since = metro.info().first.replace(tzinfo=None) + timedelta(days=2, hours=7)
+    where = Filter(since=since, zone="Asia/Kolkata")
+    bars = picks(views.timeline(metro, where).charts["timeline"])[:12]
+    bars += picks(views.groups(metro, "line", where).charts["groups"])[:4]
+    bars += picks(views.places(metro, where).charts["map"])[:4]
+    asked = samples.Samples(metro, where)
+    keys = [asked.key(bar["filter"], bar["posts"]) for bar in bars]
+    given = asked.gathered()["samples"]
+    for bar, key in zip(bars, keys, strict=True):
+        page = metro.posts(narrowed(where, bar["filter"]), Order.SAMPLE, len(given[key]["posts"]))
+        assert page.posts
+        assert given[key] == {"total": page.total, "posts": [post.number for post in page.posts]}
 
 
 @pytest.fixture(scope="module")

@@ -18,11 +18,12 @@ from moodline.charts.style import FEW_POSTS, Spec, counted, signed
 from moodline.charts.times import period
 from moodline.engines.engine import Engine
 from moodline.errors import InputError
+from moodline.labels import NEUTRAL
 from moodline.palette import colours_of, icon_of
 from moodline.report import views
 from moodline.report.samples import Samples, shown
+from moodline.sources.times import zone_named
 from moodline.store import Collection, Filter, Order
-from moodline.store.clock import zone_named
 from moodline.store.marking import FIELD
 from moodline.summaries.series import (
     during,
@@ -60,7 +61,10 @@ def report_html(
     document = collection.posts(where).posts[0].text if tally.posts == 1 else ""
     if engine and len(document) >= _SHORTEST_DOCUMENT:
         charts = views.document(moodline.analyze(document, engine=engine), engine).charts
-    topics = [] if "arc" in charts else views.topics(collection, where, opinions=True).data.topics
+    # The parser takes seconds to load, and a few posts share no opinion worth listing.
+    felt = [posts for label, posts in label_counts(tally).items() if label != NEUTRAL]
+    opinions = max(felt, default=0) >= FEW_POSTS
+    topics = [] if "arc" in charts else views.topics(collection, where, opinions).data.topics
 
     samples, labels = Samples(collection, where), [*tally.emotions, *tally.sentiments]
     colours = colours_of(labels)

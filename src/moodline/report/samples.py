@@ -3,12 +3,17 @@
 import json
 from collections import defaultdict
 from dataclasses import dataclass, field
+from datetime import tzinfo
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 from moodline.charts.style import Spec
+from moodline.sources.times import zone_named
 from moodline.store import Collection, Filter, Order, Page, StoredPost
-from moodline.store.clock import zone_named
+from moodline.store.clock import ticks
+from moodline.store.marking import FIELD
 from moodline.summaries.series import Selector, narrowed
 
 MOST_POSTS = 5_000
@@ -41,29 +46,27 @@ class Samples:
         return spec
 
     def gathered(self) -> dict[str, Any]:
-        posts: dict[int, dict[str, Any]] = {}
+        posts: dict[int, StoredPost] = {}
         samples = []
         for written, size, room in zip(self._wanted, self._sizes, self._room(), strict=True):
             page = self._page(json.loads(written), size, room)
-            posts |= {post.number: shown(post, self.where.zone) for post in page.posts}
+            posts |= {post.number: post for post in page.posts}
             samples.append({"total": page.total, "posts": [post.number for post in page.posts]})
-        return {"posts": posts, "samples": samples}
+        quoted = {number: shown(post, self.where.zone) for number, post in posts.items()}
+        return {"posts": quoted, "samples": samples}
 
     def _page(self, selector: Selector, size: int, room: int) -> Page:
-        if selector.keys() == {"weekday", "hour"}:
-            pooled = self._by_hour_of_week[selector["weekday"], selector["hour"]]
-            if len(pooled) >= min(size, FEWEST_A_MARK):
-                return Page(size, pooled[:room])
-        return self.collection.posts(narrowed(self.where, selector), Order.SAMPLE, room)
+        where = narrowed(self.where, selector)
+        # No index finds an hour of the week, so even a few from the pool beat a query.
+        enough = FEWEST_A_MARK if "hour" in selector else room
+        if len(pooled := self._pool.picked(selector, where, room)) >= min(size, enough):
+            return Page(size, pooled)
+        return self.collection.posts(where, Order.SAMPLE, room)
 
     @cached_property
-    def _by_hour_of_week(self) -> dict[tuple[int, int], list[StoredPost]]:
-        """No index finds these posts, so one pass over the collection serves all 168 hours."""
-        pools = defaultdict(list)
-        for post in self.collection.posts(self.where, Order.SAMPLE, MOST_POSTS).posts:
-            if time := post.time and post.time.astimezone(zone_named(self.where.zone)):
-                pools[time.weekday(), time.hour].append(post)
-        return pools
+    def _pool(self) -> "_Pool":
+        posts = self.collection.posts(self.where, Order.SAMPLE, MOST_POSTS).posts
+        return _Pool(posts, zone_named(self.where.zone))
 
     def _room(self) -> list[int]:
         """Marks that stand for more posts get more, at the highest rate that fits."""
@@ -74,6 +77,44 @@ class Samples:
             if held <= MOST_POSTS or max(room) == FEWEST_A_MARK:
                 return room
             rate *= 0.8
+
+
+class _Pool:
+    """One query's sample of all the posts, which spares most marks a query of their own."""
+
+    def __init__(self, posts: list[StoredPost], zone: tzinfo) -> None:
+        self._posts, self._zone = posts, zone
+        self._facts = list(map(self._facts_of, posts))
+        self._ticks = np.array([post.time and ticks(post.time, zone) for post in posts], float)
+        self._indexes: dict[tuple[str, ...], dict[tuple[Any, ...], list[int]]] = {}
+
+    def picked(self, selector: Selector, where: Filter, most: int) -> list[StoredPost]:
+        """No posts for a selector that needs the store, such as a search."""
+        wanted = _flat(selector)
+        names = tuple(wanted.keys() - {"since", "until"})
+        if names not in self._indexes:
+            self._indexes[names] = defaultdict(list)
+            for at, facts in enumerate(self._facts):
+                self._indexes[names][tuple(map(facts.get, names))].append(at)
+        found = np.array(self._indexes[names][tuple(map(wanted.get, names))], int)
+        if where.since:
+            found = found[self._ticks[found] >= ticks(where.since, self._zone)]
+        if where.until:
+            found = found[self._ticks[found] < ticks(where.until, self._zone)]
+        return [self._posts[at] for at in found[:most]]
+
+    def _facts_of(self, post: StoredPost) -> Selector:
+        names = "emotion", "sentiment", "author", "place", "language", "fields"
+        facts = _flat({name: getattr(post, name) for name in names})
+        if time := post.time and post.time.astimezone(self._zone):
+            facts |= {"weekday": time.weekday(), "hour": time.hour}
+        return facts
+
+
+def _flat(selector: Selector) -> Selector:
+    flat = dict(selector)
+    fields = flat.pop("fields", {})
+    return flat | {FIELD + name: value for name, value in fields.items()}
 
 
 def shown(post: StoredPost, zone: str) -> dict[str, Any]:
