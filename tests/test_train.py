@@ -11,8 +11,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from conftest import ROOT, invoke, records, run
+from sklearn.linear_model import Ridge
 
 import moodline
+from moodline.engines import heads
+from moodline.learning.features import Stems
+from moodline.learning.ridge import left_out, ridge
 
 LESSONS = ROOT / "examples" / "lessons.csv"
 ROWS = list(csv.DictReader(LESSONS.open(encoding="utf-8")))
@@ -103,6 +107,58 @@ def test_sentiment_labels_fill_the_sentiment_fields_beside_the_stock_score():
     one = moodline.analyze("X is lovely", engine=done)
     assert (one.sentiment, one.valence < 0) == ("negative", True)
     assert (done.scores.accuracy.value, done.stock_scores.accuracy.value) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("field", "spelled"), [("sentiment", {}), ("emotion", {"happiness": "joy", "anger": "Angry"})]
+)
+def test_a_few_of_our_own_labels_keep_what_the_stock_engine_knows(field, spelled):
+    # Every example is about the same thing, and most are neutral: little to learn afresh.
+    taught = [f"The bus leaves at {hour}" for hour in range(1, 13)]
+    taught += ["I love this bus", "What a wonderful bus", "I hate this bus", "This bus is stupid"]
+    truths = moodline.analyze(taught).values(field)
+    done = moodline.train(taught, [spelled.get(one, one) for one in truths], output="model")
+    stock = zip(TEXTS, moodline.analyze(TEXTS).values(field), strict=True)
+    expected = {text: spelled.get(one, one) for text, one in stock if one in truths}
+    found = moodline.analyze(list(expected), engine=done).values(field)
+    assert np.mean(np.equal(found, list(expected.values()))) > 0.9
+
+
+def test_a_word_teaches_its_other_forms_and_a_rare_word_counts_for_more():
+    coder = moodline.load("fast").coder
+    cut = [[coder.codes(word)] for word in ("delay", "the", "delayed", "cake")]
+    delay, the, delayed, cake = Stems(coder.vocabulary, cut[:2]).rows(cut)
+    assert delayed.tolist() == delay.tolist()
+    assert delay.sum() > the.sum() > cake.sum() == 0
+
+
+def test_a_head_in_format_1_gives_the_scores_that_the_format_defines():
+    stock = moodline.load("fast")
+    shutil.copytree(stock.folder, "old/encoder")
+    codes = stock.coder.codes("cake")
+    features, states = (
+        stock.network.rows([codes], [n], np.asarray) for n in ("features", "states")
+    )
+    weights = np.zeros((heads.WIDTH + features.size + 2, 2))
+    weights[-2:] = [[2, 0], [0, 6]]
+    np.savez("old/head.npz", weights=weights, bias=[1, 0], probe=np.zeros((states.shape[2], 2)))
+    tokens = [stock.coder.vocabulary.index(word) for word in ("tea", "cake")]
+    settings = {"format": 1, "kind": "adapted", "name": "old", "version": "old-1", "tokens": tokens}
+    Path("old/model.json").write_text(json.dumps(settings | {"decision": {"classes": ["a", "b"]}}))
+    # Four distinct tokens, so each counts a half: log-odds of 1 + 1 against 3.
+    found = moodline.analyze(["tea and more cake CAKE", "@nobody"], engine="old").values("scores")
+    assert [one["b"] for one in found] == pytest.approx([0.7311, 0.2689], abs=1e-4)
+
+
+@pytest.mark.parametrize("columns", [5, 50])
+def test_ridge_and_its_left_out_answers_match_scikit_learn(columns):
+    chance = np.random.default_rng(0)
+    rows, targets, weights = (chance.random(shape) for shape in ((20, columns), (20, 2), 20))
+    theirs = Ridge(2, fit_intercept=False).fit(rows[1:], targets[1:], weights[1:])
+    assert ridge(rows[1:], targets[1:], weights[1:], 2) == pytest.approx(theirs.coef_.T)
+    assert next(left_out(rows, targets, weights, [2]))[:1] == pytest.approx(
+        theirs.predict(rows[:1])
+    )
 
 
 def test_scores_come_from_texts_that_were_not_learned():

@@ -11,7 +11,7 @@ _REASONS = {"unlabelled": "unlabelled", "empty_or_not_english": "empty or in ano
 
 
 def print_evaluation(evaluation: Evaluation, engine: Engine, left_out: dict[str, int]) -> None:
-    console = Console(highlight=False, markup=False)
+    console = Console(highlight=False, markup=False, emoji=False)
     console.print(
         f"{engine.name} ({engine.model}) on {evaluation.texts:,} texts: {evaluation.task}"
     )

@@ -8,27 +8,22 @@ import msgspec
 import typer
 
 from moodline.cli import common
+from moodline.cli.labelled_file import LabelledFile, with_labelled_file
 from moodline.engines.model_folder import check_replaceable
 from moodline.engines.registry import DEFAULT_ENGINE
 from moodline.extras import needs_extra
 from moodline.learning.examples import ENOUGH_EXAMPLES
-from moodline.learning.labelled import Labelled, read_labelled
+from moodline.learning.labelled import Labelled
 from moodline.learning.training import Kind, Training, texts_of, train_on
-from moodline.sources.columns import TEXT
-from moodline.sources.files import read_table
 
 
+@with_labelled_file
 def train(
+    given: LabelledFile,
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
-    path: Annotated[
-        Path | None, typer.Argument(metavar="FILE", help="A table of texts and their labels.")
-    ] = None,
-    file: Annotated[Path | None, typer.Option("--file", "-f", help="The same as FILE.")] = None,
     collection: Annotated[
         str | None, typer.Option(help="Learn from this collection's corrections instead.")
     ] = None,
-    column: common.Column = None,
-    label_column: common.LabelColumns = None,
     engine: Annotated[
         str, typer.Option("--engine", "-e", help="What to build on: neural, fast or multilingual.")
     ] = DEFAULT_ENGINE,
@@ -43,25 +38,17 @@ def train(
         common.ReportFormat, typer.Option("--format")
     ] = common.ReportFormat.TABLE,
     db: common.Database = None,
-    input_format: common.Format = None,
-    sheet: common.Sheet = None,
-    encoding: common.Encoding = None,
     threads: common.Threads = None,
 ) -> None:
     """Train a model on your own labels. Use it anywhere with --engine FOLDER."""
-    if sum(given is not None for given in (path, file, collection)) != 1:
+    if len(given.paths) + bool(collection) != 1:
         raise typer.BadParameter("Give one labelled file, or --collection.")
     check_replaceable(output)
-    if chosen := path or file:
-        with common.source_of(chosen, encoding) as source:
-            table = read_table(source, TEXT.named(column), input_format, sheet)
-            labelled = read_labelled(table, TEXT.named(column), label_column or ())
-    else:
-        labelled = _corrections(str(collection), db)
+    labelled = _corrections(collection, db) if collection else given.read()
     others = []
     if unlabelled:
-        with common.source_of(unlabelled, encoding) as source:
-            others = texts_of(source, column)
+        with common.source_of(unlabelled, given.encoding) as source:
+            others = texts_of(source, given.column)
     with common.progress_bar(len(labelled.texts) + len(others)) as bar:
         done = train_on(labelled, output, engine, kind, full, others, threads, bar.update)
     if report_format is common.ReportFormat.JSON:

@@ -1,9 +1,9 @@
 """A model that `moodline train` made: a linear head for a user's labels, on its own encoder."""
 
 from collections.abc import Sequence
-from itertools import chain, count
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 from zipfile import BadZipFile
 
 import msgspec
@@ -59,23 +59,24 @@ class AdaptedSettings(msgspec.Struct):
     tokens: list[int]
 
 
-def token_ids(codes: Codes) -> set[int]:
-    return {ord(code) // STYLES for code in codes}
+class Held(NamedTuple):
+    """An entry for each distinct token of each passage. A passage's shares have length 1."""
+
+    passages: NDArray[np.intp]
+    tokens: NDArray[np.intp]
+    shares: Numbers
 
 
-def described(
-    encoder: LearnedEngine, tokens: Sequence[int], texts: Sequence[Codes]
-) -> NDArray[np.float32]:
-    """What a head reads of each passage: outputs, features, and which of `tokens` it holds."""
+def held_tokens(texts: Sequence[Codes]) -> Held:
+    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<i4")
+    owners = np.arange(len(texts), dtype=np.int64).repeat(list(map(len, texts)))
+    pairs = np.sort(owners << 32 | codes // STYLES)
+    owners, tokens = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], 1 << 32)
+    return Held(owners, tokens, np.bincount(owners).astype(float)[owners] ** -0.5)
 
-    def side_by_side(outputs: NDArray[Any], features: NDArray[Any]) -> NDArray[Any]:
-        return np.hstack([outputs, features.reshape(len(features), -1)])
 
-    bag = np.zeros((len(texts), len(tokens)), np.float32)
-    column_of = dict(zip(tokens, count()))
-    for row, ids in zip(bag, map(token_ids, texts), strict=True):
-        row[[column_of[held] for held in ids if held in column_of]] = max(len(ids), 1) ** -0.5
-    return np.hstack([encoder.network.rows(texts, ["outputs", "features"], side_by_side), bag])
+def side_by_side(outputs: NDArray[Any], features: NDArray[Any]) -> NDArray[Any]:
+    return np.hstack([outputs, features.reshape(len(features), -1)])
 
 
 def passage_means(rows: NDArray[Any], counts: Sequence[int]) -> NDArray[Any]:
@@ -92,15 +93,17 @@ class AdaptedEngine(Engine):
     def __init__(self, folder: Path, options: Options) -> None:
         settings = read_settings(folder, AdaptedSettings)
         self.name, self.model, self._decision = settings.name, settings.version, settings.decision
-        self._tokens = settings.tokens
         self._encoder = LearnedEngine(folder / ENCODER_FOLDER, options)
         self.languages, self.is_light = self._encoder.languages, self._encoder.is_light
         self.labels = tuple(name for name in self._decision.classes if name != NEUTRAL)
         try:
             with reading(folder), np.load(folder / HEAD_FILE, allow_pickle=False) as head:
-                self._weights, self._bias, self._probe = (
+                weights, self._bias, self._probe = (
                     head[name].astype(float) for name in ("weights", "bias", "probe")
                 )
+            self._weights, by_token = np.split(weights, [len(weights) - len(settings.tokens)])
+            self._by_token = np.zeros((len(self._encoder.coder.vocabulary), weights.shape[1]))
+            self._by_token[settings.tokens] = by_token
             self.answer(Request(["a check that the parts fit"], ["en"], explain=True))
         except (BadZipFile, EOFError, IndexError, KeyError, ValueError) as error:
             raise EngineError(f"{folder} is a damaged model: {error}") from error
@@ -109,12 +112,11 @@ class AdaptedEngine(Engine):
         encoder, decision = self._encoder, self._decision
         cut = [passages(text, encoder.coder) for text in request.texts]
         counts, codes = list(map(len, cut)), list(chain.from_iterable(cut))
-        rows = described(encoder, self._tokens, codes)
-        log_odds = rows @ self._weights + self._bias
+        outputs, log_odds = self._read(codes)
         chances = decision.chances(passage_means(log_odds, counts)).round(4)
         present = decision.present(chances)
 
-        stock = scoring.to_scores(rows[:, : heads.WIDTH].astype(float), encoder.calibration)
+        stock = scoring.to_scores(outputs, encoder.calibration)
         columns = encoder.other_columns(scoring.combine(stock, counts).round(4), request.fine)
         columns |= class_columns(decision.classes, self.labels, chances, present)
         columns["surety"] = (scoring.TOP_SURETY * decision.confidence(chances)).round(2).tolist()
@@ -123,11 +125,14 @@ class AdaptedEngine(Engine):
             shown &= np.isin(decision.classes, self.labels)
             pulls = encoder.network.each(codes, ["states"], lambda s: s[:, 1:-1] @ self._probe)
             read = Passages(request.texts, cut, shown, log_odds, pulls)
-            found = find_evidence(encoder.coder, self._log_odds, decision.classes, read)
-            columns["evidence"] = found
+            columns["evidence"] = find_evidence(
+                encoder.coder, lambda texts: self._read(texts)[1], decision.classes, read
+            )
         return columns
 
-    def _log_odds(self, texts: list[Codes]) -> Numbers:
-        return np.asarray(
-            described(self._encoder, self._tokens, texts) @ self._weights + self._bias
-        )
+    def _read(self, texts: list[Codes]) -> tuple[Numbers, Numbers]:
+        """Each passage's stock outputs, and its log-odds from those, its features and tokens."""
+        rows = self._encoder.network.rows(texts, ["outputs", "features"], side_by_side)
+        log_odds, held = rows @ self._weights + self._bias, held_tokens(texts)
+        np.add.at(log_odds, held.passages, self._by_token[held.tokens] * np.c_[held.shares])
+        return rows[:, : heads.WIDTH].astype(float), log_odds

@@ -7,13 +7,12 @@ from pathlib import Path
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from scipy.special import expit, softmax
 
 from moodline.analyses import Column, Grid
 from moodline.engines.classes import are_sentiments, class_columns
 from moodline.engines.engine import Engine, Options, Request
 from moodline.engines.hub_files import fetch, languages_of, open_model, version
-from moodline.engines.scoring import TOP_SURETY, Numbers
+from moodline.engines.scoring import TOP_SURETY, Numbers, sigmoid, softmax
 from moodline.errors import EngineError
 from moodline.labels import EMOTIONS, FINE_EMOTIONS, NEUTRAL, SPELLINGS
 
@@ -85,7 +84,7 @@ class HubEngine(Engine):
             )
         windows = [ids or [0] for ids in encoded["input_ids"]]
         logits = self._logits(windows)
-        chances = expit(logits) if self._several else softmax(logits, axis=1)
+        chances = sigmoid(logits) if self._several else softmax(logits)
         owners, lengths = encoded["overflow_to_sample_mapping"], list(map(len, windows))
         sums = np.zeros((len(texts), chances.shape[1]))
         np.add.at(sums, owners, chances * np.c_[lengths])

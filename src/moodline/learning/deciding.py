@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import log_expit, log_softmax
+from scipy.special import expit, log_expit, log_softmax, logit
 
 from moodline.engines.adapted import Decision
 from moodline.labels import NEUTRAL
@@ -12,6 +12,7 @@ from moodline.learning.evaluation import Answer
 from moodline.learning.metrics import Marks, Numbers, label_scores
 
 _THRESHOLDS = np.arange(0.05, 0.96, 0.025)
+_STOCK_EXAMPLES = 10
 
 
 class Calibrated(NamedTuple):
@@ -32,13 +33,18 @@ class Calibrated(NamedTuple):
         ]
 
 
-def calibrate(scores: Numbers, true: Marks, classes: list[str], several: bool) -> Calibrated:
-    """From scores that were given to texts the learner had not seen."""
+def calibrate(
+    scores: Numbers, true: Marks, classes: list[str], several: bool, from_stock: bool = False
+) -> Calibrated:
+    """From scores that were given to texts the learner had not seen.
+
+    `from_stock` says that 0 is already a good threshold, which a rare label should keep close to.
+    """
     # Platt's softened targets keep a handful of right answers from looking like certainty.
     doubt = 1 / (len(true) + 2)
     if not several:
         targets = true * (1 - doubt) + doubt / len(classes)
-        best = minimize(lambda x: -(targets * log_softmax(scores * np.exp(x), 1)).sum(1).mean(), 1)
+        best = minimize(lambda x: -(targets * log_softmax(scores * np.exp(x), 1)).sum(1).mean(), 0)
         return Calibrated(float(np.exp(best.x[0])), np.zeros(len(classes)), Decision(classes))
 
     def surprise(settings: Numbers) -> float:
@@ -47,7 +53,10 @@ def calibrate(scores: Numbers, true: Marks, classes: list[str], several: bool) -
 
     best = minimize(surprise, np.zeros(1 + len(classes))).x
     scale, shift = float(np.exp(best[0])), best[1:]
-    chances = np.exp(log_expit(scores * scale + shift))
+    chances = expit(scores * scale + shift)
     # For calibrated probabilities, the threshold that gives the best F1 is half that F1.
     f1 = np.max([label_scores(true, chances >= threshold)[2] for threshold in _THRESHOLDS], axis=0)
-    return Calibrated(scale, shift, Decision(classes, (f1 / 2).clip(0.1).round(3).tolist()))
+    cuts = logit((f1 / 2).clip(0.1))
+    if from_stock:
+        cuts += (shift - cuts) * _STOCK_EXAMPLES / (_STOCK_EXAMPLES + true.sum(axis=0))
+    return Calibrated(scale, shift, Decision(classes, expit(cuts).round(4).tolist()))

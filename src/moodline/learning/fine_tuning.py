@@ -10,11 +10,11 @@ from torch import nn
 from torch.nn import functional
 
 from moodline.engines import heads
-from moodline.engines.adapted import described
 from moodline.engines.learned import LearnedEngine
 from moodline.engines.model_folder import NETWORK_FILE
-from moodline.learning.adapting import Fit, Head, folds_of
+from moodline.learning.adapting import Fit, Head, folds_of, salience_probe
 from moodline.learning.deciding import calibrate
+from moodline.learning.features import encoded
 from moodline.learning.metrics import Marks
 from moodline.text.passages import passages
 from moodline.tuning.dequantise import dequantised
@@ -72,10 +72,12 @@ def fine_tune(
     sample = [codes[row] for row in torch.randperm(len(codes))[:_SCALE_TEXTS]]
     encoder_graph(encoder.eval(), sample, word_bits).save(folder / NETWORK_FILE)
     tuned, checked = LearnedEngine(folder, base.options), np.flatnonzero(is_checked).tolist()
-    rows = np.array([described(tuned, [], cut[row]).mean(axis=0) for row in checked])
+    probed = np.flatnonzero(~is_checked)[:_SCALE_TEXTS]
+    _, rows, states = encoded(tuned, [texts[row] for row in [*checked, *probed]])
     # The head reads the last layer, which ends each row.
     weights = np.pad(head.weight.detach().double().numpy().T, [(rows.shape[1] - WIDTH, 0), (0, 0)])
     bias = head.bias.detach().double().numpy()
-    calibrated = calibrate(rows @ weights + bias, true[checked], classes, several)
-    answers = calibrated.answers(rows @ weights + bias)
-    return Fit(Head([], weights, bias, calibrated), checked, answers)
+    scores = rows @ weights + bias
+    calibrated = calibrate(scores[: len(checked)], true[checked], classes, several)
+    made = Head([], weights, bias, salience_probe(states, scores), calibrated)
+    return Fit(made, checked, calibrated.answers(scores[: len(checked)]))

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 from moodline.errors import InputError
 from moodline.labels import EMOTIONS, FINE_EMOTIONS, NEUTRAL, SENTIMENTS, SPELLINGS
@@ -82,12 +83,23 @@ def task_for(first_places: dict[str, str], tasks: Mapping[Task, Sequence[str]]) 
     return task
 
 
-class Labelled(NamedTuple):
+@dataclass
+class Labelled:
     """Labelled texts, their labels as written, and where each label was first seen."""
 
-    texts: list[str | None]
-    truths: list[list[str]]
-    first_places: dict[str, str]
+    texts: list[str | None] = field(default_factory=list)
+    truths: list[list[str]] = field(default_factory=list)
+    first_places: dict[str, str] = field(default_factory=dict)
+    unlabelled: int = 0
+
+    def add(self, text: str | None, truth: list[str] | None, place: str) -> None:
+        if not truth:
+            self.unlabelled += 1
+            return
+        self.texts.append(text)
+        self.truths.append(truth)
+        for label in truth:
+            self.first_places.setdefault(label, place)
 
     def respelled(self, spellings: Mapping[str, str | None]) -> list[list[str]]:
         return [[*dict.fromkeys(spellings[one] or one for one in own)] for own in self.truths]
@@ -103,7 +115,7 @@ def read_labelled(table: Table, text: Wanted, labels: Sequence[str] = ()) -> Lab
             f"{table.name} needs a column of texts and a column of labels beside it. "
             f"It has only {text_column!r} for both."
         )
-    found = Labelled([], [], {})
+    found = Labelled()
     for batch in table.batches:
         rows = zip(batch.numbers, batch.records, table.texts(batch, text_column), strict=True)
         for number, record, written in rows:
@@ -111,12 +123,7 @@ def read_labelled(table: Table, text: Wanted, labels: Sequence[str] = ()) -> Lab
                 truth = _flagged({name: record.get(name) for name in columns}, table.place(number))
             else:
                 truth = labels_in(record.get(columns[0]), columns[0])
-            if truth:
-                found.texts.append(written)
-                found.truths.append(truth)
-                for label in truth:
-                    if label not in found.first_places:
-                        found.first_places[label] = table.place(number)
+            found.add(written, truth, table.place(number))
     if not found.texts:
         raise InputError(f"{table.name} has no labels in its column {columns[0]!r}.")
     return found

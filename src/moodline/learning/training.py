@@ -93,14 +93,14 @@ def train(
         column, label_column: The columns of a file or frame, if their names are unusual.
     """
     if isinstance(unlabelled, str | PathLike):
-        unlabelled = texts_of(Source(Path(unlabelled), str(unlabelled), None), column)
+        unlabelled = texts_of(Source(Path(unlabelled), str(unlabelled)), column)
     columns = [label_column] if isinstance(label_column, str) else label_column
     if labels is not None:
         if isinstance(texts, str | PathLike):
             raise InputError("Give a labelled file, or texts and their labels: not a mix of both.")
         labelled = _paired(list(texts), list(labels))
     elif isinstance(texts, str | PathLike):
-        table = read_table(Source(Path(texts), str(texts), None), TEXT.named(column))
+        table = read_table(Source(Path(texts), str(texts)), TEXT.named(column))
         labelled = read_labelled(table, TEXT.named(column), columns)
     elif hasattr(texts, "columns"):
         from moodline.sources.frames import read_frame
@@ -173,16 +173,12 @@ def train_on(
 def _paired(texts: list[Any], cells: list[Any]) -> Labelled:
     if len(texts) != len(cells):
         raise InputError(f"There are {len(texts):,} texts but {len(cells):,} labels.")
-    found = Labelled([], [], {})
+    found = Labelled()
     for number, (text, cell) in enumerate(zip(texts, cells, strict=True), 1):
         is_several = isinstance(cell, Iterable) and not isinstance(cell, str)
         # A label given from Python is whole, whatever commas it holds.
         parts = list(cell) if is_several else [cell] if has_text(as_text(cell)) else None
-        if truth := labels_in(parts, "label"):
-            found.texts.append(as_text(text))
-            found.truths.append(truth)
-            for label in truth:
-                found.first_places.setdefault(label, f"label {number}")
+        found.add(as_text(text), labels_in(parts, "label"), f"label {number}")
     return found
 
 
@@ -205,7 +201,7 @@ def _fit(
     name: str,
     on_progress: Progress,
 ) -> tuple[Sequence[int], list[Answer], bool]:
-    from moodline.learning.adapting import adapt, salience_probe
+    from moodline.learning.adapting import adapt
 
     texts, classes, several = examples.texts, examples.classes, examples.several
     true, encoder = marks(examples.truths, classes), folder / ENCODER_FOLDER
@@ -213,12 +209,10 @@ def _fit(
         with needs_extra("train", "Fine-tuning in full"):
             from moodline.learning.fine_tuning import fine_tune
         fit = fine_tune(base, texts, true, classes, several, encoder, on_progress)
-        base = LearnedEngine(encoder, base.options)
     else:
         fit = adapt(base, texts, true, classes, several, unlabelled, on_progress)
         shutil.copytree(base.folder, encoder, copy_function=shutil.copyfile)
-    tokens, weights, bias, (scale, shift, decision) = fit.head
-    probe = salience_probe(base, fit.head, texts)
+    tokens, weights, bias, probe, (scale, shift, decision) = fit.head
     np.savez(folder / HEAD_FILE, weights=weights * scale, bias=bias * scale + shift, probe=probe)
     version = model_folder.version_of(name, base.model.encode(), weights.tobytes())
     settings = AdaptedSettings(model_folder.FORMAT, "adapted", name, version, decision, tokens)
