@@ -51,7 +51,7 @@ def read_emotions(document: bytes) -> list[Emotion]:
     """The emotions of a document, or of a bare `<emotion>`. A broken rule is an `InputError`."""
     root = _parsed(document)
     if root.tag == f"{_OWN}emotion":
-        return [_emotion(root, root, VOCABULARIES)]
+        return [_emotion(root, {}, VOCABULARIES)]
     if root.tag != f"{_OWN}emotionml":
         raise _fault(root, f"must be <emotionml> or <emotion>, in the namespace {NAMESPACE}")
     if root.get("version") != "1.0":
@@ -59,8 +59,8 @@ def read_emotions(document: bytes) -> list[Emotion]:
     if len(found := root.findall(f"{_OWN}emotion")) > MOST_EMOTIONS:
         raise _fault(root, f"has {len(found):,} emotions; the limit is {MOST_EMOTIONS:,}")
     vocabularies = VOCABULARIES | dict(_own_vocabularies(root))
-    _declared(root, vocabularies)
-    return [_emotion(element, root, vocabularies) for element in found]
+    inherited = _declared(root, vocabularies)
+    return [_emotion(element, inherited, vocabularies) for element in found]
 
 
 def _parsed(document: bytes) -> Element:
@@ -68,7 +68,8 @@ def _parsed(document: bytes) -> Element:
     try:
         root = etree.fromstring(document.lstrip(b" \t\r\n"), parser)
     except etree.XMLSyntaxError as error:
-        raise InputError(f"The EmotionML is not well-formed XML: {error.msg}.") from None
+        cause = error.msg.partition(", line ")[0][:200]
+        raise InputError(f"EmotionML, line {error.lineno}: not well-formed XML: {cause}.") from None
     if root.getroottree().docinfo.doctype:
         raise InputError("EmotionML has no DOCTYPE and no entities. Take the DOCTYPE out.")
     return root
@@ -87,25 +88,27 @@ def _own_vocabularies(root: Element) -> Iterator[tuple[str, Vocabulary]]:
         yield f"#{element.get('id')}", (element.get("type"), items)
 
 
-def _declared(element: Element, vocabularies: dict[str, Vocabulary]) -> None:
-    """A vocabulary that lies elsewhere is taken on trust, since it is not fetched."""
-    for kind in KINDS:
-        uri = element.get(f"{kind}-set", "").strip()
+def _declared(element: Element, vocabularies: dict[str, Vocabulary]) -> dict[str, str]:
+    """Each kind's vocabulary. One that lies elsewhere is taken on trust: it is not fetched."""
+    uris = {kind: uri for kind in KINDS if (uri := element.get(f"{kind}-set", "").strip())}
+    for kind, uri in uris.items():
         if uri in vocabularies and vocabularies[uri][0] != kind:
             raise _fault(element, f"has a {vocabularies[uri][0]} vocabulary as its {kind}-set")
         if uri.startswith("#") and uri not in vocabularies:
             raise _fault(element, f"names the vocabulary {uri[:60]}, which is not in the document")
+    return uris
 
 
-def _emotion(element: Element, root: Element, vocabularies: dict[str, Vocabulary]) -> Emotion:
+def _emotion(
+    element: Element, inherited: dict[str, str], vocabularies: dict[str, Vocabulary]
+) -> Emotion:
     if element.get("version", "1.0") != "1.0":
         raise _fault(element, 'may have only version="1.0"')
-    _declared(element, vocabularies)
+    uris = inherited | _declared(element, vocabularies)
     described: dict[str, dict[str, Descriptor]] = {kind: {} for kind in KINDS}
     for child in element.iterchildren(*(_OWN + kind for kind in KINDS)):
         kind, name = child.tag.removeprefix(_OWN), child.get("name", "").strip()
-        uri = (element.get(f"{kind}-set") or root.get(f"{kind}-set", "")).strip()
-        if not uri:
+        if not (uri := uris.get(kind)):
             raise _fault(child, f"needs a {kind}-set on its <emotion> or on the root")
         if not name or (uri in vocabularies and name not in vocabularies[uri][1]):
             raise _fault(child, f"is named {name[:60]!r}, which is not in {uri[:100]}")

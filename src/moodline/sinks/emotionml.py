@@ -3,16 +3,17 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime
+from itertools import repeat
 from typing import IO, Any
 
 from moodline.analyses import Analyses, Grid
 from moodline.emotionml.writer import Origin, Writer
 from moodline.sinks.results import Results, as_text
 from moodline.sources.posts.columns import candidates, is_missing
-from moodline.sources.table import Record
 from moodline.sources.times import UnknownZoneError, readings
 
 _URL_COLUMNS = ("url", "link", "permalink", "uri")
+_NESTED = (dict, list)
 
 
 def write_emotionml(results: Results, file: IO[bytes]) -> None:
@@ -22,8 +23,11 @@ def write_emotionml(results: Results, file: IO[bytes]) -> None:
     writer = Writer(_labels(results.blank))
     file.write(writer.opening)
     for batch, analyses in results.batches:
-        origins = (_origin(record, columns) for record in batch.records)
-        file.write(writer.emotions(zip(analyses, origins, strict=True)))
+        cells = (
+            [read(record.get(found[0])) for record in batch.records] if found else repeat(None)
+            for found, read in zip(columns, (_name, _name, _time, _name), strict=True)
+        )
+        file.write(writer.emotions(analyses, map(Origin, *cells)))
         file.flush()
     file.write(writer.closing)
 
@@ -31,7 +35,7 @@ def write_emotionml(results: Results, file: IO[bytes]) -> None:
 def as_emotionml(analyses: Analyses) -> bytes:
     """A whole document, for texts that came from no post."""
     writer = Writer(_labels(analyses))
-    return writer.opening + writer.emotions((one, Origin()) for one in analyses) + writer.closing
+    return writer.opening + writer.emotions(analyses) + writer.closing
 
 
 def _labels(analyses: Analyses) -> Sequence[str]:
@@ -39,13 +43,8 @@ def _labels(analyses: Analyses) -> Sequence[str]:
     return scores.names if isinstance(scores, Grid) else ()
 
 
-def _origin(record: Record, columns: list[list[str]]) -> Origin:
-    post, author, time, url = (record.get(names[0]) if names else None for names in columns)
-    return Origin(_name(post), _name(author), _time(time), _name(url))
-
-
 def _name(cell: Any) -> str | None:
-    return None if isinstance(cell, dict | list) else (as_text(cell) or "").strip() or None
+    return None if isinstance(cell, _NESTED) else (as_text(cell) or "").strip() or None
 
 
 def _time(cell: Any) -> datetime | None:
