@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from threading import Lock
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from moodline.analyses import Analyses
 from moodline.api import analyze_batch
 from moodline.engines.engine import Engine
 from moodline.engines.registry import ENGINES, HUB_PREFIX, installed_engines, load
 from moodline.errors import EngineError
-from moodline.sinks.results import JSON
+from moodline.sinks.json_objects import json_objects
 from moodline.web.batching import Batcher
 
 
@@ -34,7 +34,7 @@ class Engines:
         self._sources = _named(chosen) or {name: name for name in installed}
         self._loading = {name: Lock() for name in self._sources}
         self._loaded: dict[tuple[str, bool], Engine] = {}
-        self._batchers: dict[Asked, Batcher[str | None, bytes]] = {}
+        self._batchers: dict[Asked, Batcher[str | None, Any]] = {}
         self.names = list(self._sources)
         self.default = self.names[0]
         # A wrong model or lexicon must stop the start, not the first request.
@@ -81,14 +81,10 @@ class Engines:
             engine, texts, explain=asked.explain, fine=asked.fine, opinions=asked.opinions
         )
 
-    def objects(self, asked: Asked, texts: Sequence[str | None]) -> list[bytes]:
-        """Each text's JSON object."""
-        analyses = self.analyses(asked, texts)
-        fields = tuple(analyses.columns)
-        rows = zip(*map(analyses.values, fields), strict=True)
-        return [JSON.encode(dict(zip(fields, row, strict=True))) for row in rows]
+    def objects(self, asked: Asked, texts: Sequence[str | None]) -> list[Any]:
+        return json_objects(self.analyses(asked, texts))
 
-    def batcher(self, asked: Asked) -> Batcher[str | None, bytes]:
+    def batcher(self, asked: Asked) -> Batcher[str | None, Any]:
         if asked not in self._batchers:
             self._batchers[asked] = Batcher(partial(self.objects, asked))
         return self._batchers[asked]

@@ -1,12 +1,12 @@
 """Analysing texts. The busiest route reads its own body, so that `app.py` can call it directly."""
 
 import asyncio
-import json
 import re
 from dataclasses import dataclass, fields, make_dataclass
 from functools import lru_cache
 from typing import Any, Self
 
+import msgspec
 from fastapi import Request, Response
 from pydantic import ConfigDict, Field, StrictBool, ValidationError, model_validator
 from starlette.concurrency import run_in_threadpool
@@ -92,8 +92,7 @@ async def analyze(request: Request, services: Shared) -> Response:
         )
         return Response(document, media_type=MEDIA_TYPE)
     objects = await _objects(services, asked, texts)
-    reply = objects[0] if is_one else b'{"results":[%b]}' % b",".join(objects)
-    return Response(reply, media_type="application/json")
+    return Reply(objects[0] if is_one else Results(objects))
 
 
 def check_lengths(texts: list[str | None]) -> None:
@@ -105,7 +104,7 @@ def check_lengths(texts: list[str | None]) -> None:
         )
 
 
-async def _objects(services: Services, asked: Asked, texts: list[str | None]) -> list[bytes]:
+async def _objects(services: Services, asked: Asked, texts: list[str | None]) -> list[Any]:
     characters = sum(map(len, filter(None, texts)))
     if len(texts) > _MOST_BATCHED_TEXTS or characters > _MOST_BATCHED_CHARACTERS:
         return await services.large_work.run(lambda: services.engines.objects(asked, texts))
@@ -150,7 +149,7 @@ class Suggestion:
 async def suggest(draft: Draft, services: Shared) -> Reply:
     """The emotion to suggest for a forum post, and those that its writer can choose instead."""
     engine = await run_in_threadpool(services.engine_name_for, draft.collection, draft.engine)
-    found = json.loads((await _objects(services, Asked(engine), [draft.text]))[0])
+    found = msgspec.to_builtins((await _objects(services, Asked(engine), [draft.text]))[0])
     colours = colours_of(labels := choices_of(services.engines.get(engine).labels))
     choices = [Choice(label, icon_of(label), colours[label]) for label in labels]
     return Reply(Suggestion(found["emotion"] or found["sentiment"], found["surety"], choices))
