@@ -42,7 +42,7 @@ def drawn(page: Page, fragment: str | None = None) -> float:
     """Milliseconds to the frame after the last chart: from opening the tab, or from a link."""
     taken = page.evaluate(_DRAWN, fragment)
     # What a page goes on to ask for must not slow the next one.
-    page.get_by_text("Looking for entities").wait_for(state="hidden", timeout=0)
+    page.get_by_text("Looking for entities").first.wait_for(state="hidden", timeout=0)
     return taken
 
 

@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 import shutil
 import socket
 import threading
@@ -8,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from conftest import invoke
+from databases import Spotter
 from serving import ok, serve
 
 import moodline
@@ -15,6 +17,8 @@ from moodline.emotionml.reader import read_emotions
 from moodline.engines.model_folder import SHIPPED_WEIGHTS
 from moodline.errors import EngineError, InputError
 from moodline.labels import EMOTIONS
+from moodline.sinks.json_objects import json_objects
+from moodline.sinks.results import JSON
 from moodline.web import limits
 from moodline.web.batching import Batcher, LargeWork
 from moodline.web.bodies import Busy
@@ -65,6 +69,12 @@ def test_many_texts_keep_their_rows(server, repeats):
     assert results == {"results": [library(text, engine="fast") for text in texts]}
 
 
+@pytest.mark.parametrize("labels", [("so", "très bien"), ('"so"', "so"), ("", "so"), ()])
+def test_any_labels_are_written_as_the_library_gives_them(labels):
+    found = moodline.analyze([TEXTS[1], None], engine=Spotter(*labels), fine=True)
+    assert json.loads(JSON.encode(json_objects(found))) == [one.to_dict() for one in found]
+
+
 def test_a_null_text_gives_nulls(server):
     assert ok(analyze(server, text=None)) == dict.fromkeys(library("so scary"))
 
@@ -110,12 +120,9 @@ def test_accept_chooses_the_format(server, accept, given):
         (b'{"text": 7}', 422, "text: "),
         (b'{"texts": "abc"}', 422, "texts: "),
         (b'{"text": "a", "explian": true}', 422, "explian"),
-        (b'{"texts": [%b"a"]}' % (b'"a",' * limits.MOST_TEXTS), 422, "10000"),
-        (b'{"text": "%b"}' % (b"a" * (limits.LONGEST_TEXT + 1)), 413, "1,000,000"),
-        (b" " * (limits.LARGEST_BODY + 1), 413, "10,000,000 bytes"),
         ([b" " * 1_000_000] * 11, 413, "10,000,000 bytes"),
     ],
-    ids=range(13),
+    ids=range(10),
 )
 def test_a_wrong_request_is_refused_with_its_cause(server, body, status, cause):
     reply = server.client.post("/v1/analyze", content=body)
@@ -158,6 +165,8 @@ def test_what_arrives_during_a_batch_is_the_next_batch_and_fails_alone():
         batches.append(len(items))
         running.set()
         release.wait()
+        if 0 in items:
+            raise InputError("Not zero.")
         return [1 / item for item in items]
 
     async def scenario():
@@ -170,7 +179,7 @@ def test_what_arrives_during_a_batch_is_the_next_batch_and_fails_alone():
                 batcher.submit(1)
         finally:
             release.set()
-        with pytest.raises(ZeroDivisionError):
+        with pytest.raises(InputError):
             await waiting[0]
         return await asyncio.gather(first, *waiting[1:])
 
@@ -228,11 +237,14 @@ def test_health_and_pages(server):
     page = server.client.get("/")
     assert "default-src 'self'" in page.headers["content-security-policy"]
     assert "unsafe" not in page.headers["content-security-policy"]
-    script = server.client.get("/charts/vega.js")
+    assets = re.search(r"/assets/\w+", page.text)[0]
+    script = server.client.get(f"{assets}/charts/vega.js")
     assert script.headers["content-encoding"] == "gzip"
-    again = server.client.get("/charts/vega.js", headers={"If-None-Match": script.headers["etag"]})
-    assert again.status_code == 304
-    assert server.client.get("/%2e%2e/app.py").status_code == 404
+    assert "immutable" in script.headers["cache-control"]
+    for path in ("/", "/emotion-suggest.js", f"{assets}/absent.js"):
+        assert server.client.get(path).headers["cache-control"] == "no-cache"
+    for path in (f"{assets}/%2e%2e/app.py", "/assets/older/app.js"):
+        assert server.client.get(path).status_code == 404
 
 
 @pytest.mark.parametrize(

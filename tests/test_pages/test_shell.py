@@ -113,6 +113,20 @@ def test_a_failed_request_can_be_tried_again(app):
     expect(page.get_by_role("heading", name="9 accounts")).to_be_visible()
 
 
+def test_a_page_loads_only_its_own_scripts_and_says_when_one_fails(stranger, server):
+    visitor, asked = stranger(), []
+    visitor.excuse("ERR_FAILED")
+    visitor.page.on("request", lambda one: asked.append(one.url.rpartition("/")[2]))
+    visitor.page.route("**/rooms.js", lambda request: request.abort(), times=1)
+    visitor.page.goto(f"{server.url}/#token={server.token}")
+    page = visitor.settled()
+    assert {"home.js", "rooms.js", "frame.js", "vega.js"} & set(asked) == {"home.js"}
+    page.get_by_role("link", name="Live rooms").click()
+    expect(page.get_by_role("alert")).to_contain_text("did not load")
+    visitor.button("Try again").click()
+    expect(page.locator("h1")).to_have_text("Live rooms")
+
+
 def test_a_mistyped_filter_is_named_and_can_be_lifted(app):
     app.excuse("422")
     page = app.open("c", "Metro launch", "compare", since="soon", zone="Mars/Base", weekday="1")
@@ -133,7 +147,8 @@ def test_a_mistyped_filter_is_named_and_can_be_lifted(app):
 def test_typed_times_are_read_in_their_zone(app, server, typed, zone, instant):
     app.page.goto(f"{server.url}/join.html")
     script = """async ([typed, zone]) => {
-        const { fromInput, toInput } = await import("/lib/time.js");
+        const module = new URL("lib/time.js", document.scripts[0].src);
+        const { fromInput, toInput } = await import(module);
         return [fromInput(typed, zone), toInput(fromInput(typed, zone), zone)];
     }"""
     assert app.page.evaluate(script, [typed, zone]) == [instant, typed]

@@ -1,21 +1,17 @@
 """The application: routes, pages and the guard around them."""
 
-from pathlib import Path
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
-from fastapi.responses import FileResponse
 from starlette.middleware.cors import CORSMiddleware
-from starlette.middleware.gzip import GZipMiddleware
-from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 import moodline
-from moodline import charts
 from moodline.errors import StoreError
 from moodline.web.bodies import REFUSED, BoundedRequest, refusal
 from moodline.web.guard import Guard
 from moodline.web.keys import OPERATOR
+from moodline.web.pages import add_pages
 from moodline.web.routes import (
     analyze,
     collecting,
@@ -28,7 +24,6 @@ from moodline.web.routes import (
 )
 from moodline.web.services import Services
 
-_HERE = Path(__file__).parent
 # Routes are tried in this order, so the busiest come first.
 _SUBJECTS = (analyze, rooms, documents, collections, posts, views, collecting, server)
 _DESCRIPTION = """How people feel in what they write.
@@ -52,7 +47,7 @@ def create_app(services: Services) -> ASGIApp:
     for router in (*(subject.router for subject in _SUBJECTS), server.health_router):
         api.include_router(router)
     _describe_token(api)
-    _add_pages(api)
+    add_pages(api)
     app: ASGIApp = Guard(_with_shortcut(api, services), services.address, services.keys)
     if origins := services.address.allowed_origins:
         app = CORSMiddleware(app, origins, ["*"], ["Authorization", "Last-Event-ID"])
@@ -91,14 +86,3 @@ def _describe_token(api: FastAPI) -> None:
         return description | {"security": [{"token": []}, {}]}
 
     api.openapi = with_token  # type: ignore[method-assign]
-
-
-def _add_pages(api: FastAPI) -> None:
-    def files(folder: Path, **more: Any) -> ASGIApp:
-        return GZipMiddleware(StaticFiles(directory=folder, html=True, **more), compresslevel=3)
-
-    docs = _HERE / "api_docs"
-    api.add_route("/docs", lambda _: FileResponse(docs / "index.html"), include_in_schema=False)
-    api.mount("/docs", files(docs, packages=[("fastapi_offline", "static")]))
-    api.mount("/charts", files(charts.ASSETS))
-    api.router.default = files(_HERE / "static")

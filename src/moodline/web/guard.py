@@ -18,12 +18,10 @@ _POLICY = (
     b"form-action 'self'"
 )
 _ALWAYS = [(b"x-content-type-options", b"nosniff"), (b"referrer-policy", b"same-origin")]
-_FOR_PAGES = [*_ALWAYS, (b"cache-control", b"no-cache")]
-_OVERLAY_HEADERS = [*_FOR_PAGES, (b"content-security-policy", _POLICY)]
-_PAGE_HEADERS = [*_FOR_PAGES, (b"content-security-policy", _POLICY + b"; frame-ancestors 'none'")]
+_OVERLAY_HEADERS = [*_ALWAYS, (b"content-security-policy", _POLICY)]
+_PAGE_HEADERS = [*_ALWAYS, (b"content-security-policy", _POLICY + b"; frame-ancestors 'none'")]
 _API_HEADERS = [
     *_ALWAYS,
-    (b"cache-control", b"no-store"),
     (b"cross-origin-resource-policy", b"same-origin"),
     (b"content-security-policy", b"default-src 'none'; frame-ancestors 'none'"),
 ]
@@ -53,7 +51,12 @@ class Guard:
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = message["headers"] + (_API_HEADERS if is_api else page_headers)
+                own = message["headers"]
+                message["headers"] = own + (_API_HEADERS if is_api else page_headers)
+                if b"cache-control" not in dict(own):
+                    message["headers"].append(
+                        (b"cache-control", b"no-store" if is_api else b"no-cache")
+                    )
             await send(message)
 
         headers = dict(scope["headers"])

@@ -1,37 +1,47 @@
 // The operator's application: signing in, the shell, and which page an address shows.
-import { CollectionPage } from "./collection/frame.js";
+import { TABS } from "./collection/tabs.js";
 import { useAddress } from "./lib/address.js";
 import { remember } from "./lib/remembered.js";
 import { useRequest } from "./lib/requests.js";
 import { Server } from "./lib/server.js";
 import { html, render, useEffect, useErrorBoundary, useRef } from "./lib/ui.js";
-import { Home } from "./pages/home.js";
-import { NewCollection } from "./pages/new.js";
-import { Room } from "./pages/room.js";
-import { Rooms } from "./pages/rooms.js";
 import { SignedIn } from "./pages/sign-in.js";
-import { Text } from "./pages/text.js";
 import { Icon } from "./parts/icon.js";
+import { Lazy, useModule } from "./parts/lazy.js";
 import { Answered, Failure, Missing } from "./parts/states.js";
 
+const ICON = import.meta.resolve("./icon.svg");
 const SECTIONS = [
   { name: "Collections", href: "#/", paths: [undefined, "new", "c"] },
   { name: "Text", href: "#/text", paths: ["text"] },
   { name: "Live rooms", href: "#/rooms", paths: ["rooms"] },
 ];
 
-function Page({ path: [section, name, tab], query }) {
+const PAGES = {
+  home: () => import("./pages/home.js"),
+  new: () => import("./pages/new.js"),
+  text: () => import("./pages/text.js"),
+  rooms: () => import("./pages/rooms.js"),
+  room: () => import("./pages/room.js"),
+  collection: () => import("./collection/frame.js"),
+};
+
+function loaderOf([section, name]) {
+  if (section === undefined) return PAGES.home;
+  if (section === "new") return PAGES.new;
+  if (section === "text") return PAGES.text;
+  if (section === "rooms") return name ? PAGES.room : PAGES.rooms;
+  if (section === "c" && name) return PAGES.collection;
+}
+
+function Page({ load, path: [, name, tab], query }) {
   const [error, forget] = useErrorBoundary(console.error);
   useEffect(() => void (error && forget()), [tab, query]);
   if (error) {
     const failure = new Error(`This page could not be shown (${error.message}).`);
     return html`<${Failure} error=${failure}><a class="button" href="/">Start again</a><//>`;
   }
-  if (section === undefined) return html`<${Home} />`;
-  if (section === "new") return html`<${NewCollection} query=${query} />`;
-  if (section === "text") return html`<${Text} query=${query} />`;
-  if (section === "rooms") return name ? html`<${Room} id=${name} />` : html`<${Rooms} />`;
-  if (section === "c" && name) return html`<${CollectionPage} name=${name} tab=${tab} query=${query} />`;
+  if (load) return html`<${Lazy} load=${load} name=${name} tab=${tab} query=${query} />`;
   return html`<${Missing} title="No such page">Nothing is at this address.<//>`;
 }
 
@@ -53,6 +63,10 @@ function switchTheme() {
 
 function App() {
   const { path, query } = useAddress();
+  const load = loaderOf(path);
+  // The page's scripts load while the browser signs in.
+  useModule(load);
+  useModule(TABS.get(path[2])?.load);
   const main = useRef();
   const place = JSON.stringify(path.slice(0, 2));
   const first = useRef(place);
@@ -68,7 +82,7 @@ function App() {
       <button class="button skip" onClick=${() => main.current.focus()}>Skip to content</button>
       <div>
         <a class="brand" href="#/">
-          <img src="/icon.svg" alt="moodline" width="26" height="26" /><span aria-hidden="true">moodline</span>
+          <img src=${ICON} alt="moodline" width="26" height="26" /><span aria-hidden="true">moodline</span>
         </a>
         <nav aria-label="Main">
           ${SECTIONS.map(({ name, href, paths }) => html`
@@ -79,7 +93,7 @@ function App() {
       </div>
     </header>
     <main class="stack" ref=${main} tabindex="-1">
-      <${SignedIn}><${WithServer}><${Page} key=${place} path=${path} query=${query} /><//><//>
+      <${SignedIn}><${WithServer}><${Page} key=${place} load=${load} path=${path} query=${query} /><//><//>
     </main>`;
 }
 

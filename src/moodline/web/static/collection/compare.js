@@ -116,7 +116,7 @@ function Comparison({ sides, once }) {
     }}<//>`;
 }
 
-export function Compare() {
+export default function Compare() {
   const scope = useScope();
   const { info, query, zone } = scope;
   const groupings = groupingsOf(info);

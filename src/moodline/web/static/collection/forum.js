@@ -1,5 +1,5 @@
 // A forum: write a post with a suggested emotion, and read the posts by emotion.
-import "../emotion-suggest.js";
+import "/emotion-suggest.js";
 import { amend } from "../lib/address.js";
 import { call, collectionPath } from "../lib/api.js";
 import { recall, remember } from "../lib/remembered.js";
@@ -61,7 +61,7 @@ function Embedding() {
     </details>`;
 }
 
-export function Forum() {
+export default function Forum() {
   const { info, where, field, labels } = useScope();
   useLive();
   const show = (label) => amend({ [field]: label === where[field] ? null : label });

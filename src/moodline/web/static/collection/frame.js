@@ -8,6 +8,7 @@ import { html, useLayoutEffect, useRef } from "../lib/ui.js";
 import { loadCharts } from "../parts/chart.js";
 import { Job, isRunning } from "../parts/jobs.js";
 import { Card, Heading } from "../parts/layout.js";
+import { Lazy } from "../parts/lazy.js";
 import { Answered, Empty, Missing } from "../parts/states.js";
 import { AddPosts, Delete, Export } from "./actions.js";
 import { Drawer } from "./drawer.js";
@@ -71,7 +72,7 @@ function Waiting() {
 
 function Frame({ tab }) {
   const { info, zone, query } = useScope();
-  const { name, View, whenEmpty } = TABS.get(tab);
+  const { name, load, whenEmpty } = TABS.get(tab);
   return html`
     <${Heading} title=${info.name} tab="${name} · ${info.name}" badge=${html`<${Invented} info=${info} />`}
       about=${factsOf(info, zone)}>
@@ -80,11 +81,11 @@ function Frame({ tab }) {
     <${Jobs} />
     <${Tabs} current=${tab} />
     ${info.posts > 0 && html`<${FilterBar} />`}
-    <${info.posts > 0 || whenEmpty ? View : Waiting} />
+    ${info.posts > 0 || whenEmpty ? html`<${Lazy} load=${load} />` : html`<${Waiting} />`}
     ${query.posts && html`<${Drawer} />`}`;
 }
 
-export function CollectionPage({ name, tab, query }) {
+export default function CollectionPage({ name, tab, query }) {
   const [reads, reread] = useCounter();
   const [edits, countEdit] = useCounter();
   const request = useRequest(collectionPath(name), { revision: reads });

@@ -52,7 +52,7 @@ function Friend({ friend, since }) {
     </li>`;
 }
 
-export function Friends() {
+export default function Friends() {
   const { info, query, zone } = useScope();
   const days = query.days ?? "7";
   const [offset, setOffset] = useOffset(days);

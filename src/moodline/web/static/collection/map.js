@@ -58,7 +58,7 @@ function Located({ player }) {
     </div>`;
 }
 
-export function PlacesMap() {
+export default function PlacesMap() {
   const scope = useScope();
   const { info, zone } = scope;
   const step = stepOf(scope);

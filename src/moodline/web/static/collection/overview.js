@@ -34,7 +34,7 @@ function Figures({ tally }) {
     </dl>`;
 }
 
-export function Overview() {
+export default function Overview() {
   const { info, query, field } = useScope();
   const distribution = useView("distribution");
   const timeline = useView(info.first && "timeline", { step: query.step });

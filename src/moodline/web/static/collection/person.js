@@ -59,7 +59,7 @@ function Moods() {
     </div>`;
 }
 
-export function Person() {
+export default function Person() {
   const { info, where, zone } = useScope();
   const authors = useView(info.has_authors ? "groups" : null, { ...NO_FILTERS, by: "author", limit: 100 });
   const names = authors.answer?.data.groups.map(({ value }) => value) ?? [];

@@ -11,7 +11,7 @@ import { routeOf, useScope } from "./scope.js";
 
 const PAGE = 10;
 
-export function Review() {
+export default function Review() {
   const scope = useScope();
   const { info, field, noteEdit } = scope;
   const [skipped, setSkipped] = useOffset();

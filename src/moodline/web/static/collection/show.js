@@ -66,7 +66,7 @@ function Stage({ whole, step, player, connected }) {
     </div>`;
 }
 
-export function Show() {
+export default function Show() {
   const { info, query, zone } = useScope();
   const connected = useLive();
   const whole = useView(info.first && "moments", { step: query.step });

@@ -25,7 +25,7 @@ const KINDS = {
   cities: ["A list of cities"],
   seeds: ["Posts with emotion words"],
 };
-const TABS = { user: "person", following: "friends", cities: "map", live: "show" };
+const FIRST_TAB = { user: "person", following: "friends", cities: "map", live: "show" };
 
 /** Posts would be mixed, past undoing, into a collection that happens to have a new one's name. */
 async function freeName(given) {
@@ -77,6 +77,7 @@ export function UploadForm({ into, onDone }) {
             <${Input} label=${words} name=${name} placeholder="Work it out" grow />`)}
           <${Select} label=${LABELS.date_order} name="date_order" options=${DATE_ORDERS} grow />
           <${ZoneSelect} label=${LABELS.time_zone} name="time_zone" grow />
+          <label class="check"><input type="checkbox" name="keep_reposts" />Keep reposts (“RT @name:”)</label>
         </div>
       </details>
       <${Failure} error=${upload.error} />
@@ -115,7 +116,7 @@ function NetworkForm({ networks, cities, into, onDone }) {
     // X charges for each post, so its cap and price are shown before anything is fetched.
     if (network.name === "x" && !plan) return setPlan(await call("/v1/networks/plan", { json }));
     await call(`${collectionPath(name)}/collect`, { json });
-    onDone(name, TABS[kind]);
+    onDone(name, FIRST_TAB[kind]);
   });
   return html`
     <form class="stack" onSubmit=${start.submit} onInput=${() => setPlan(null)}>

@@ -9,7 +9,7 @@ import { NothingFound, usePick, useScope, useView } from "./scope.js";
 
 const PARTS = { words: "Distinctive words", entities: "Entities", aspects: "Aspects" };
 
-function Topic({ topic }) {
+function Topic({ topic, children }) {
   const { field } = useScope();
   const pick = usePick();
   const { label, posts, sampled } = topic;
@@ -31,25 +31,32 @@ function Topic({ topic }) {
           </div>
         </div>`)}
       ${!parts.length && html`<p class="muted">No word stands out. That takes more posts, or a wider filter.</p>`}
+      ${children}
     <//>`;
 }
 
-export function Topics() {
-  const words = useView("topics");
-  // Parsing for entities and aspects is far slower, so the words are shown first.
-  const parsed = useView(words.answer && !words.loading ? "topics" : null, { opinions: true });
-  const whole = !parsed.loading && parsed.answer;
+/** Parsing is far slower than counting words, so each card's turn comes when the one before is whole. */
+function InTurn({ topics: [topic, ...later], isDue }) {
+  const { field } = useScope();
+  const { answer, error, loading } = useView(isDue ? "topics" : null, { opinions: true, [field]: topic.label });
+  const parsed = !loading && answer?.data;
+  const { entities = [], aspects = [] } = parsed?.topics?.[0] ?? {};
   return html`
-    <${Answered} request=${words}>${(first) => {
-      const { topics, opinions } = (whole || first).data;
-      if (!topics.length) return html`<${Card}><${NothingFound}>No post here has an emotion.<//><//>`;
-      return html`
-        <p class="note" role="status">
-          The words that each emotion’s posts use more than the others do, with how many use them.
-          ${parsed.loading && " Looking for entities and aspects…"}
-          ${whole && !opinions && html` For entities and aspects, install <code>moodline[rules]</code>.`}
-        </p>
-        <${Failure} error=${parsed.error} />
-        <div class="cards">${topics.map((topic) => html`<${Topic} key=${topic.label} topic=${topic} />`)}</div>`;
-    }}<//>`;
+    <${Topic} topic=${{ ...topic, entities, aspects }}>
+      ${loading && html`<p class="note" role="status">Looking for entities and aspects…</p>`}
+      ${parsed && !parsed.opinions && html`
+        <p class="note">For entities and aspects, install <code>moodline[rules]</code>.</p>`}
+      <${Failure} error=${error} />
+    <//>
+    ${later.length > 0 && html`<${InTurn} topics=${later} isDue=${parsed?.opinions} />`}`;
+}
+
+export default function Topics() {
+  const words = useView("topics");
+  return html`
+    <${Answered} request=${words}>${({ data: { topics } }) =>
+      !topics.length ? html`<${Card}><${NothingFound}>No post here has an emotion.<//><//>` : html`
+        <p class="note">The words that each emotion’s posts use more than the others do, with how many use them.</p>
+        <div class="cards"><${InTurn} topics=${topics} isDue=${!words.loading} /></div>`}
+    <//>`;
 }

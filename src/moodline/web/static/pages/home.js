@@ -70,7 +70,7 @@ const Collections = ({ collections }) =>
         <//>
       <//>`;
 
-export function Home() {
+export default function Home() {
   const request = useRequest("/v1/collections");
   return html`
     <${Heading} title="Collections" about="How people feel in what they write.">

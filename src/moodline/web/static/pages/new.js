@@ -25,7 +25,7 @@ function ForumForm({ onDone }) {
 const FORMS = { table: UploadForm, network: CollectForm, forum: ForumForm };
 const SOURCES = [["table", "Upload a table"], ["network", "From a network"], ["forum", "A forum"]];
 
-export function NewCollection({ query }) {
+export default function NewCollection({ query }) {
   const from = Object.hasOwn(FORMS, query.from) ? query.from : "table";
   return html`
     <div class="narrow stack">

@@ -88,7 +88,7 @@ function Presenter({ room, revision, refresh }) {
     </div>`;
 }
 
-export function Room({ id }) {
+export default function Room({ name: id }) {
   const [revision, refresh] = useCounter();
   const request = useRequest(roomPath(id), { revision });
   if (request.error?.status === 404 && !request.answer) {

@@ -11,7 +11,7 @@ import { Answered, Empty, Failure } from "../parts/states.js";
 
 const WINDOWS = [15, 30, 60, 120, 300].map((seconds) => [seconds, windowOf(seconds)]);
 
-export function Rooms() {
+export default function Rooms() {
   const request = useRequest("/v1/rooms");
   const open = useAction(async ({ title, seconds, engine }) => {
     const room = await call("/v1/rooms", { json: { title: title.trim(), seconds: Number(seconds), engine } });

@@ -23,7 +23,7 @@ The breakfast was delicious, and I have never been happier 😊`;
 // The text stays while the user looks at other pages. It is kept out of the address and of storage.
 let kept = "";
 
-export function Text({ query }) {
+export default function Text({ query }) {
   const { default_engine } = useServer();
   const engine = query.engine ?? default_engine;
   const [draft, setDraft] = useState(kept);

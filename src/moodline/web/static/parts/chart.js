@@ -5,15 +5,16 @@ import { Failure } from "./states.js";
 
 let loaded;
 
-const script = (src) =>
+const script = (path) =>
   new Promise((onload, onerror) => {
     const element = document.createElement("script");
+    const src = import.meta.resolve(path);
     document.head.append(Object.assign(element, { src, async: false, onload, onerror }));
   });
 
 /** Vega is large, so it loads beside a page's data and only on the pages that draw. */
 export function loadCharts() {
-  loaded ??= Promise.all(["/charts/vega.js", "/charts/chart.js"].map(script)).then(
+  loaded ??= Promise.all(["../charts/vega.js", "../charts/chart.js"].map(script)).then(
     () => true,
     () => (loaded = undefined),
   );
