@@ -7,6 +7,7 @@ from uuid import uuid4
 import pytest
 import schemathesis
 from conftest import invoke
+from databases import KINDS, empty_database
 from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
@@ -31,9 +32,10 @@ def networks():
         yield bluesky, x
 
 
-@pytest.fixture(scope="module")
-def database(tmp_path_factory):
-    return tmp_path_factory.mktemp("served") / "posts.db"
+@pytest.fixture(scope="module", params=KINDS)
+def database(request, tmp_path_factory):
+    with empty_database(request.param, tmp_path_factory.mktemp("served")) as db:
+        yield db
 
 
 @pytest.fixture(scope="module")
@@ -109,6 +111,13 @@ def test_a_bad_upload_names_the_parameter_that_mends_it_and_leaves_nothing(serve
     assert server.client.get(path).status_code == 404
     server.finished(ok(upload(server, path, table, column="said", date_order="day-first")))
     assert ok(server.client.get(path))["first"] == "2026-02-01T00:00:00Z"
+
+
+def test_an_upload_can_keep_reposts(server, path):
+    table = "text\nRT @ann: I love it\nI hate it\n"
+    job = server.finished(ok(upload(server, path, table)))
+    assert (job["added"], " keep_reposts " in " ".join(job["notes"])) == (1, True)
+    assert server.finished(ok(upload(server, f"{path}2", table, keep_reposts=True)))["added"] == 2
 
 
 def test_summaries_count_the_filtered_posts(server, path, filled):
@@ -254,6 +263,7 @@ def test_a_request_gives_no_server_and_no_secret(server, networks, path):
     assert server.client.get(path).status_code == 404
 
 
+@pytest.mark.parametrize("database", ["sqlite"], indirect=True, scope="module")
 def test_schemathesis_finds_no_fault(server, name, path, filled):
     """Each route gets right and wrong requests, mostly for a collection and a room that exist."""
     schema = schemathesis.openapi.from_dict(ok(server.client.get("/openapi.json")))

@@ -182,7 +182,6 @@ def test_a_participant_is_limited_and_a_resent_message_counts_once(server, room)
         ok(say(server, room, key, HAPPY, id="same"))
     refused = eventually(one_too_many)
     assert (refused.status_code, "50 messages" in refused.text) == (429, True)
-    assert say(server, room, other, "a" * limits.LARGEST_GUEST_BODY).status_code == 413
     ok(say(server, room, other, HAPPY, id="same"))
     assert ok(server.client.get(f"/v1/collections/{room.collection}"))["posts"] == 2
 

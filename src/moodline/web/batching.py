@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Generic, TypeVar
 
-from moodline.errors import MoodlineError
+from moodline.errors import EngineError, StoreError
 from moodline.web import limits
 from moodline.web.bodies import Busy
 
@@ -50,7 +50,7 @@ class Batcher(Generic[Item, Result]):
             loop = asyncio.get_running_loop()
             results = await loop.run_in_executor(_THREADS, self._work, list(items))
         except Exception as error:
-            if len(batch) > 1 and not isinstance(error, MoodlineError):
+            if len(batch) > 1 and not isinstance(error, StoreError | EngineError):
                 # One text may be the cause, and must not fail the others.
                 for one in batch:
                     await self._answer([one])

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
@@ -24,10 +24,18 @@ _LONE_SURROGATE = re.compile("[\ud800-\udfff]")
 _FAULTS_NAMED = 3
 
 
+def few_names(given: Any) -> Any:
+    """Checked first, since describing a million wrong names would take seconds."""
+    if isinstance(given, dict) and len(given) > limits.MOST_NAMES:
+        raise ValueError(f"An object has {len(given):,} names; the limit is {limits.MOST_NAMES}")
+    return given
+
+
 class Body(BaseModel):
     """A request's JSON. A misspelt name is refused, not ignored."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    _few_names = model_validator(mode="before")(few_names)
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -29,23 +30,27 @@ async def received(request: Request, name: str, folder: str, limit: int) -> Sour
     name = re.split(r"[/\\]", name)[-1] or "The file"
     suffix = re.sub("[^a-z0-9]", "", format_suffix(Path(name)))[:16]
     path = Path(folder, f"upload.{suffix}".rstrip("."))
+    with _on_disk(name), path.open("wb") as file:
+        async for chunk in chunks(request, limit):
+            await run_in_threadpool(file.write, chunk)
+    return Source(path, name)
+
+
+@contextmanager
+def _on_disk(name: str) -> Iterator[None]:
     try:
-        with path.open("wb") as file:
-            async for chunk in chunks(request, limit):
-                await run_in_threadpool(file.write, chunk)
+        yield
     except OSError as error:
         raise OutputError(f"The server cannot keep {name}: {error.strerror}.") from None
-    return Source(path, name)
 
 
 def download(name: str, write: Callable[[IO[bytes]], object]) -> StreamingResponse:
     """Written whole before any is sent, so that a failure is an error and not a short file."""
-    file = TemporaryFile()  # noqa: SIM115 - it must outlive this call.
-    try:
+    with _on_disk(name), ExitStack() as closing:
+        file = closing.enter_context(TemporaryFile())
         write(file)
-    except BaseException:
-        file.close()
-        raise
+        file.flush()
+        closing.pop_all()
 
     def pieces() -> Iterator[bytes]:
         with file:

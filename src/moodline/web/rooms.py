@@ -59,6 +59,8 @@ class Rooms:
     def _free_name(self, title: str) -> str:
         plain = "".join(one if one.isprintable() and one != "/" else " " for one in title)
         stem = " ".join(plain[:_LONGEST_STEM].split()).strip(". ") or "Room"
-        taken = {info.name.casefold() for info in self._store.collections()}
-        names = (stem if number == 1 else f"{stem} ({number})" for number in count(1))
-        return next(name for name in names if name.casefold() not in taken)
+        name, numbers = stem, count(2)
+        with suppress(NotFoundError):
+            while self._store.collection(name):
+                name = f"{stem} ({next(numbers)})"
+        return name

@@ -4,14 +4,16 @@ from dataclasses import fields
 from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from moodline.errors import InputError
 from moodline.store import Collection, Filter
+from moodline.store.filters import MOST_FIELD_FILTERS
 from moodline.web import limits
-from moodline.web.bodies import Body
+from moodline.web.bodies import Body, few_names
 
 Name = Annotated[str, Field(max_length=limits.LONGEST_NAME)]
+Fields = Annotated[dict[Name, str], BeforeValidator(few_names)]
 
 
 class Parameters(Body):
@@ -34,7 +36,7 @@ class _Conditions(Parameters):
     place: Name | None = None
     source: Name | None = None
     language: Name | None = None
-    search: Name | None = Field(None, description="All of these words. `word*` is a prefix.")
+    search: str | None = Field(None, description="All of these words. `word*` is a prefix.")
     hour: int | None = Field(None, ge=0, le=23)
     weekday: int | None = Field(None, ge=0, le=6, description="0 is Monday.")
     corrected: bool | None = None
@@ -48,7 +50,7 @@ class _Conditions(Parameters):
 class Side(_Conditions):
     """A filter, in the form that a chart's marks hold."""
 
-    fields: dict[Name, str] = Field({}, max_length=limits.MOST_FIELDS)
+    fields: Fields = Field({})
 
     def filter(self) -> Filter:
         return self._filter(self.fields)
@@ -56,7 +58,7 @@ class Side(_Conditions):
 
 class Selection(_Conditions):
     field: list[str] = Field(
-        [], max_length=limits.MOST_FIELDS, description="`NAME=VALUE`, for a table's other columns."
+        [], max_length=MOST_FIELD_FILTERS, description="`NAME=VALUE`, for a table's other columns."
     )
 
     def filter(self, collection: Collection) -> Filter:

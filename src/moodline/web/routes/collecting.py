@@ -44,6 +44,7 @@ class Upload(Parameters):
     input_format: InputFormat | None = None
     sheet: Name | None = None
     encoding: Name | None = None
+    keep_reposts: bool = Field(False, description='Count rows that begin "RT @name:" as posts.')
     engine: Name | None = None
 
     def feed(self, source: Source) -> Feed:
@@ -53,10 +54,11 @@ class Upload(Parameters):
         _check_encoding(self.encoding or "utf-8")
         source.stated_encoding = self.encoding
         try:
-            return file_feed(source, FileOptions(text=self.column, **options))
+            feed = file_feed(source, FileOptions(text=self.column, **options))
         except InputError as error:
-            message = _OPTION.sub(_parameter, str(error)).replace('_column ""', '_column "-"')
-            raise InputError(message) from None
+            raise InputError(_with_parameters(str(error))) from None
+        feed.notes[:] = map(_with_parameters, feed.notes)
+        return feed
 
 
 def _check_encoding(name: str) -> None:
@@ -66,8 +68,12 @@ def _check_encoding(name: str) -> None:
         raise InputError(f"No text encoding is named {name!r}.") from None
 
 
-def _parameter(option: re.Match[str]) -> str:
+def _with_parameters(advice: str) -> str:
     """Readers name the command's options, and here those are query parameters."""
+    return _OPTION.sub(_parameter, advice).replace('_column ""', '_column "-"')
+
+
+def _parameter(option: re.Match[str]) -> str:
     name = option[1].replace("-", "_")
     return next((one for one in (name, f"{name}_column") if one in Upload.model_fields), option[0])
 
@@ -84,6 +90,7 @@ async def upload_file(
     refused before any post is stored.
     """
     services.jobs.check_limit()
+    services.engines.offered(query.engine)
     with ExitStack() as cleaning:
         folder = cleaning.enter_context(TemporaryDirectory())
         source = await received(request, query.name, folder, limits.LARGEST_UPLOAD)
@@ -126,7 +133,7 @@ class Wish(Body):
 
     network: Literal["bluesky", "mastodon", "x", "twitch", "irc"]
     kind: Name = Field(description="One of the network's kinds in `GET /v1/networks`.")
-    value: Name = Field("", description="A handle, query, hashtag, channel, or cities and commas.")
+    value: str = Field("", description="A handle, query, hashtag, channel, or cities and commas.")
     limit: int | None = Field(None, ge=1, le=limits.MOST_COLLECTED, description="Of posts.")
     engine: Name | None = None
 

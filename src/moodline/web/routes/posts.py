@@ -20,11 +20,12 @@ from moodline.post import Post
 from moodline.sources.feed import given_posts
 from moodline.sources.posts.places import town_named
 from moodline.store import Collection, Order, Page, StoredPost
+from moodline.store.entries import LONGEST_ID
 from moodline.web import events, limits
 from moodline.web.bodies import Body, Reply
 from moodline.web.palette import choices_of
 from moodline.web.routes.analyze import check_lengths
-from moodline.web.selection import Name, Selection
+from moodline.web.selection import Fields, Name, Selection
 from moodline.web.services import Named, Shared, router_for
 
 router = router_for("Posts", "/collections/{name}")
@@ -57,13 +58,15 @@ def review_queue(collection: Named, query: Annotated[Paging, Query()]) -> Reply:
 
 class NewPost(Body):
     text: str | None
-    id: Name | None = Field(None, description="With one, sending the post again adds nothing.")
+    id: str | None = Field(
+        None, max_length=LONGEST_ID, description="With one, sending the post again adds nothing."
+    )
     author: Name | None = None
     time: datetime | None = Field(None, description="Now if absent; UTC if it has no offset.")
     place: Name | None = None
     latitude: float | None = Field(None, ge=-90, le=90)
     longitude: float | None = Field(None, ge=-180, le=180)
-    fields: dict[Name, str] = Field({}, max_length=limits.MOST_FIELDS)
+    fields: Fields = Field({})
     emotion: Name | None = Field(None, description="The writer's own tag, kept as a correction.")
 
     @model_validator(mode="after")
@@ -86,7 +89,7 @@ class NewPost(Body):
 
 
 class NewPosts(Body):
-    posts: list[NewPost] = Field(max_length=limits.MOST_TEXTS)
+    posts: list[NewPost] = Field(max_length=limits.MOST_TEXTS, fail_fast=True)
     engine: Name | None = Field(None, description="That of the collection's posts, by default.")
 
 

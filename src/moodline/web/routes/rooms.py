@@ -192,7 +192,7 @@ async def merge_emotionml(
 
 class RoomFeed(Body):
     network: Literal["twitch", "irc", "mastodon", "bluesky", "x"]
-    value: Name = Field(min_length=1, description="A channel, or a #hashtag or words to follow.")
+    value: str = Field(min_length=1, description="A channel, or a #hashtag or words to follow.")
 
 
 @router.post("/{room}/feeds", response_model=Job, status_code=202)
