@@ -114,6 +114,13 @@ def test_reposts_are_counted_aloud_or_kept():
     assert ("--keep-reposts" in left.stderr, kept.stderr) == (True, "")
 
 
+def test_collecting_again_with_the_reposts_adds_only_those():
+    Path("posts.csv").write_text(f"text\nRT @ann: {SAD}\n{HAPPY}\n")
+    for more in ([], ["--keep-reposts"], ["--keep-reposts"]):
+        invoke("collect", "file", "posts.csv", "-e", "fast", *more)
+    assert records(invoke("summarize", "posts", "--format", "jsonl"))[0]["posts"] == 2
+
+
 def test_a_long_file_keeps_the_columns_asked_about_when_workers_analyse_it():
     rows = "".join(f"{(HAPPY, SAD)[n % 2]},t{n % 3},{n % 5},{n}\n" for n in range(10_500))
     Path("posts.csv").write_text(f"text,Team,Stars,Other\n{rows}")

@@ -1,6 +1,5 @@
 """Options and plumbing that several commands share."""
 
-import codecs
 import os
 import shutil
 import sys
@@ -14,9 +13,10 @@ from typing import Annotated
 import typer
 from tqdm import tqdm
 
+from moodline.errors import InputError
 from moodline.sources.files import InputFormat, format_suffix
 from moodline.sources.plain_text import STANDARD_INPUT
-from moodline.sources.source import Source
+from moodline.sources.source import Source, check_encoding
 
 DASH = Path("-")
 _SHORT_WORK = 500
@@ -29,11 +29,9 @@ class ReportFormat(StrEnum):
 
 def _known_encoding(name: str | None) -> str | None:
     try:
-        if name is not None:
-            codecs.lookup(name)
-            "".encode(name)
-    except LookupError:
-        raise typer.BadParameter(f"No text encoding is named {name!r}.") from None
+        check_encoding("utf-8" if name is None else name)
+    except InputError as error:
+        raise typer.BadParameter(str(error)) from None
     return name
 
 

@@ -63,6 +63,13 @@ class Source:
                 yield line.removeprefix(BYTE_ORDER_MARK) if number == 1 else line
 
 
+def check_encoding(name: str) -> None:
+    try:
+        "".encode(name)
+    except (LookupError, ValueError):
+        raise InputError(f"No text encoding is named {name!r}.") from None
+
+
 def check(line: str, name: str, number: int, encoding: str) -> None:
     """Refuse a line or record that is too long, or was not valid in its encoding."""
     if len(line) > LONGEST_LINE:

@@ -107,7 +107,8 @@ class _Layout:
                 if dropped := self._dropped(text := text or ""):
                     items.append(dropped)
                     continue
-                opening = ids.of(text, may_repeat=False) if opening is None else opening
+                if opening is None and not is_retweet(text):  # Keeping reposts changes no id.
+                    opening = ids.of(text, may_repeat=False)
                 author, own_id = self._name(record, "author"), self._name(record, "id")
                 written = times.written(record) if times else None
                 moment = times.read(written) if times and written else None

@@ -17,7 +17,7 @@ from moodline.sources.networks import choice as networks
 from moodline.sources.posts.cities import INDIAN_CITIES
 from moodline.sources.posts.columns import DateOrder
 from moodline.sources.posts.files import FileOptions, file_feed
-from moodline.sources.source import Source
+from moodline.sources.source import Source, check_encoding
 from moodline.web import limits
 from moodline.web.bodies import Body, Reply
 from moodline.web.files import UPLOAD, received
@@ -51,7 +51,7 @@ class Upload(Parameters):
         given = self.model_dump(exclude={"name", "column", "encoding", "engine"})
         options = {name.removesuffix("_column"): value for name, value in given.items()}
         options = {name: "" if value == "-" else value for name, value in options.items()}
-        _check_encoding(self.encoding or "utf-8")
+        check_encoding(self.encoding or "utf-8")
         source.stated_encoding = self.encoding
         try:
             feed = file_feed(source, FileOptions(text=self.column, **options))
@@ -59,13 +59,6 @@ class Upload(Parameters):
             raise InputError(_with_parameters(str(error))) from None
         feed.notes[:] = map(_with_parameters, feed.notes)
         return feed
-
-
-def _check_encoding(name: str) -> None:
-    try:
-        "".encode(name)
-    except (LookupError, ValueError):
-        raise InputError(f"No text encoding is named {name!r}.") from None
 
 
 def _with_parameters(advice: str) -> str:
