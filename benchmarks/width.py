@@ -145,7 +145,12 @@ def _row(doors: Doors, tweets: list[str], book: str, budget: float) -> list[str]
     )
     many, peak = _measured(doors, tweets[:count])
     whole = cell(_measured(doors, [book])[0]) if doors.takes_a_book else ""
-    cells = cell(one), cell(some), f"{count:,}", cell(many), whole, f"{some_peak:.0f} → {peak:.0f}"
+    work = [large and small and large - small for large, small in zip(many, one, strict=True)]
+    over = " / ".join(
+        f"{door / work[0] - 1:+.0%}" if door and work[0] else "–" for door in work[1:]
+    )
+    memory = f"{some_peak:.0f} → {peak:.0f}"
+    cells = cell(one), cell(some), f"{count:,}", cell(many), over, whole, memory
     print(doors.title, *cells, sep=" | ", flush=True)
     return [doors.title, *cells]
 
@@ -167,8 +172,8 @@ def main() -> None:
     with started("-m", "moodline", "serve", "--port", "0", "--db", "posts.db") as port:
         client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=None, trust_env=False)
         rows = [_row(doors, tweets, book, arguments.seconds) for doors in _doors(client)]
-    header = ["seconds: library / command / HTTP", "1 text", "1,000", "large size", "large", "book"]
-    publish("width", [*header, "command's MB"], rows, WIDTH_PAGE)
+    header = ["seconds: library / command / HTTP", "1 text", "1,000", "large size", "large"]
+    publish("width", [*header, "over the library", "book", "command's MB"], rows, WIDTH_PAGE)
 
 
 if __name__ == "__main__":
