@@ -228,3 +228,20 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr("moodline.sources.workbook.LARGEST_UNPACKED", 25_000)
     with pytest.raises(InputError, match="the limit is 25,000"):
         invoke("analyze", "--file", "a.xlsx")
+
+
+def test_quotes_that_never_close_in_a_tsv_are_read_in_linear_time(monkeypatch):
+    """Each line closes the quote before it and opens another."""
+    reader, parsed = csv.reader, []
+
+    def counting(lines, **options):
+        return reader((parsed.append(line) or line for line in lines), **options)
+
+    monkeypatch.setattr(csv, "reader", counting)
+    Path("a.tsv").write_text("id\ttext\n" + '7"\t"so\n' * 500)
+    table = read_table(Source(Path("a.tsv"), "a.tsv"))
+    rows = [
+        row for batch in table.batches for row in zip(batch.numbers, batch.records, strict=True)
+    ]
+    assert rows == [(line, {"id": '7"', "text": '"so'}) for line in range(2, 502)]
+    assert len(parsed) < 20 * 500

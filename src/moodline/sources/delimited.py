@@ -106,22 +106,23 @@ def _lone_column(body: Iterable[_Cells], separator: str) -> Iterator[_Cells]:
 
 def _cells(source: Source, separator: str) -> Iterator[_Cells]:
     """Each record's cells, after the number of its first line."""
-    lines, again = source.lines(), deque[str]()
+    lines = source.lines()
     taken: list[str] = []
     number = 1
 
-    def fed() -> Iterator[str]:
+    def fed(again: list[str]) -> Iterator[str]:
         length = 0
-        for line in chain((again.popleft() for _ in range(len(again))), lines):
+        for line in chain(again, lines):
             length = len(line) + (length if taken else 0)
             taken.append(line)
             if length > LONGEST_LINE:
                 raise csv.Error(f"a row's limit is {LONGEST_LINE:,} characters")
             yield line
 
+    again: list[str] = []
     while True:
         try:
-            for cells in csv.reader(fed(), delimiter=separator, strict=True):
+            for cells in csv.reader(fed(again), delimiter=separator, strict=True):
                 yield number, cells
                 number += len(taken)
                 taken.clear()
@@ -132,7 +133,15 @@ def _cells(source: Source, separator: str) -> Iterator[_Cells]:
                     f"{source.name}, line {number}: broken quoting ({error}). {_QUOTING_ADVICE}"
                 ) from None
         # Many TSV files quote nothing, so a quote that opens a post is just a character.
-        yield number, taken[0].rstrip("\r\n").split(separator)
-        again.extendleft(reversed(taken[1:]))
-        number += 1
+        # Any quote left open in these lines would break at the same place, so each is read alone.
+        again = [taken.pop()] if len(taken) > 1 else []
+        yield from enumerate(map(_tabbed, taken), number)
+        number += len(taken)
         taken.clear()
+
+
+def _tabbed(line: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter="\t", strict=True))
+    except csv.Error:
+        return line.rstrip("\r\n").split("\t")
