@@ -2,10 +2,12 @@ import json
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from conftest import invoke
 from sklearn.metrics import confusion_matrix, f1_score, precision_recall_fscore_support
 
+import moodline
 from moodline import InputError
 from moodline.labels import EMOTIONS, SENTIMENTS
 from moodline.learning.evaluation import Answer, score
@@ -91,3 +93,22 @@ def test_the_task_follows_the_labels(column, labels, task):
 def test_bad_labels_name_their_cause(content, cause):
     with pytest.raises(InputError, match=cause):
         evaluated(content)
+
+
+def test_several_engines_are_scored_on_the_texts_that_all_read():
+    content = "text,gold\nI love it,pos\nI hate it,pos\nEstoy muy feliz con esta película,pos\n"
+    engines = ("--engine", "auto", "--engine", "fast")
+    found = [
+        (r["engine"], r["texts"], r["accuracy"]["value"]) for r in evaluated(content, *engines)
+    ]
+    assert found == [("auto", 2, 0.5), ("fast", 2, 0.5)]
+    rows = invoke("evaluate", "a.csv", *engines).splitlines()[-2:]
+    assert [row.split()[0] for row in rows] == ["auto", "fast"]
+
+
+def test_the_library_scores_files_frames_and_lists_as_the_command_does(engine):
+    content = "text,label\nI am so happy,joy\nI am terrified,sad\nI am furious,anger\nhi,\n"
+    expected = evaluated(content, "--engine", engine.name)["confusion"]
+    frame = pd.read_csv("a.csv")
+    for given in (["a.csv"], [frame], [frame["text"], frame["label"]]):
+        assert moodline.evaluate(*given, engine=engine).confusion == expected

@@ -100,13 +100,27 @@ def test_several_labels_a_text_from_lists_or_flag_columns():
     assert [set(one.emotions) for one in found] == [set(felt), set()]
 
 
-def test_sentiment_labels_fill_the_sentiment_fields_beside_the_stock_score():
+@pytest.mark.parametrize(("bad", "good"), [("Negative", "POSITIVE"), ("neg", "Pos")])
+def test_sentiment_labels_fill_the_sentiment_fields_beside_the_stock_score(bad, good):
     # The labels are turned round, so that only learning them can give these answers.
     texts = [f"{thing} is {word}" for word in ("lovely", "awful") for thing in "ABCDEFGH"]
-    done = moodline.train(texts, ["Negative"] * 8 + ["POSITIVE"] * 8, output="model")
+    done = moodline.train(texts, [bad] * 8 + [good] * 8, output="model")
     one = moodline.analyze("X is lovely", engine=done)
     assert (one.sentiment, one.valence < 0) == ("negative", True)
     assert (done.scores.accuracy.value, done.stock_scores.accuracy.value) == (1, 0)
+
+
+@pytest.mark.parametrize(
+    ("labels", "task"), [(("pos", "neu"), "sentiment"), (("joy", "none"), "emotion")]
+)
+def test_our_labels_in_other_spellings_are_scored_as_the_stock_engine_s(labels, task):
+    texts = [f"I am so happy, I love bus {number}!" for number in range(8)]
+    texts += [f"The bus leaves at {hour}" for hour in range(1, 9)]
+    truths = [labels[0]] * 8 + [labels[1]] * 8
+    done = moodline.train(texts, truths, output="model")
+    assert done.stock_scores.accuracy.value == 1
+    scores = moodline.evaluate(texts, truths[:8] + ["neutral"] * 8, engine=done)
+    assert (scores.task, scores.accuracy.value) == (task, 1)
 
 
 @pytest.mark.parametrize(

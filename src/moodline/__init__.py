@@ -11,6 +11,7 @@ from moodline.engines.registry import load
 from moodline.errors import EngineError, InputError, MoodlineError, OutputError
 
 if TYPE_CHECKING:
+    from moodline.learning.comparing import evaluate
     from moodline.learning.training import train
 
 __version__ = "0.2.0"
@@ -25,13 +26,16 @@ __all__ = [
     "Opinion",
     "OutputError",
     "analyze",
+    "evaluate",
     "load",
     "train",
 ]
 
 
 def __getattr__(name: str) -> Any:
-    """`train` and `spark` bring in libraries that analysing does without."""
+    """These bring in libraries that analysing does without."""
+    if name == "evaluate":
+        return import_module("moodline.learning.comparing").evaluate
     if name == "train":
         return import_module("moodline.learning.training").train
     if name == "spark":

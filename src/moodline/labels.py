@@ -16,3 +16,7 @@ SPELLINGS = {
     "none": NEUTRAL, "no emotion": NEUTRAL, "no-emotion": NEUTRAL, "no_emotion": NEUTRAL,
     "other": NEUTRAL, "others": NEUTRAL,
 }  # fmt: skip
+
+
+def usual_spelling(label: str) -> str:
+    return SPELLINGS.get(label.casefold(), label.casefold())

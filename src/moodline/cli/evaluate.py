@@ -7,18 +7,17 @@ import msgspec
 import typer
 
 from moodline.cli import common
-from moodline.cli.engine_options import EngineOptions, with_engine_options
+from moodline.cli.engine_options import SeveralEngines, with_several_engines
 from moodline.cli.labelled_file import LabelledFile, with_labelled_file
-from moodline.errors import EngineError, InputError
-from moodline.learning.evaluation import answers_from, score
-from moodline.learning.labelled import Task, as_one_of, task_for, task_labels
+from moodline.learning.comparing import compare
+from moodline.learning.labelled import Task
 
 
-@with_engine_options
+@with_several_engines
 @with_labelled_file
 def evaluate(
     given: LabelledFile,
-    engine: EngineOptions,
+    engines: SeveralEngines,
     task: Annotated[
         Task | None, typer.Option(help="What the labels are.  [default: found from the labels]")
     ] = None,
@@ -26,33 +25,23 @@ def evaluate(
         common.ReportFormat, typer.Option("--format")
     ] = common.ReportFormat.TABLE,
 ) -> None:
-    """Score an engine against a labelled file."""
-    labelled, loaded = given.read(), engine.load()
-    tasks = task_labels(loaded.labels)
-    if task and task not in tasks:
-        raise EngineError(f"{loaded.name} can be scored on {' or '.join(tasks)}, not on {task}.")
-    task = task_for(labelled.first_places, {task: tasks[task]} if task else tasks)
-    texts, labels = labelled.texts, tasks[task]
-    truths = labelled.respelled({name: as_one_of(labels, name) for name in labelled.first_places})
-
-    with common.progress_bar(len(texts)) as bar:
-        answers = answers_from(loaded, texts, task, bar.update)
-    truths = [truth for truth, answer in zip(truths, answers, strict=True) if answer]
-    if not truths:
-        raise InputError(
-            f"{loaded.name} gave no {task} label to any row of {given.paths[0]}: "
-            "no labelled row has a text that it reads, or it has no such labels."
-        )
-    evaluation = score(task, truths, [answer for answer in answers if answer], labels=labels)
+    """Score an engine against a labelled file, or compare several."""
+    labelled, loaded = given.read(), engines.load()
+    with common.progress_bar(len(labelled.texts) * len(loaded)) as bar:
+        scored = list(zip(loaded, compare(labelled, loaded, task, bar.update), strict=True))
     left_out = {
         "unlabelled": labelled.unlabelled,
-        "empty_or_not_english": len(texts) - len(truths),
+        "empty_or_not_english": len(labelled.texts) - scored[0][1].texts,
     }
 
     if report_format is common.ReportFormat.JSON:
-        about = {"engine": loaded.name, "model": loaded.model, "left_out": left_out}
-        typer.echo(msgspec.json.format(msgspec.json.encode(about | asdict(evaluation))))
+        reports = [
+            {"engine": engine.name, "model": engine.model, "left_out": left_out} | asdict(scores)
+            for engine, scores in scored
+        ]
+        written = msgspec.json.encode(reports if len(reports) > 1 else reports[0])
+        typer.echo(msgspec.json.format(written))
     else:
-        from moodline.cli.evaluation_report import print_evaluation
+        from moodline.cli.evaluation_report import print_evaluations
 
-        print_evaluation(evaluation, loaded, left_out)
+        print_evaluations(scored, left_out)

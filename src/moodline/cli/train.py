@@ -66,7 +66,7 @@ def _corrections(name: str, db: str | None) -> Labelled:
 def _print(done: Training, full: bool, had_unlabelled: bool) -> None:
     from rich.console import Console
 
-    from moodline.cli.evaluation_report import by_label, number_table
+    from moodline.cli.evaluation_report import by_label, side_by_side
 
     console = Console(highlight=False, markup=False, emoji=False)
     console.print(f"Learned from {done.texts:,} texts.")
@@ -74,12 +74,9 @@ def _print(done: Training, full: bool, had_unlabelled: bool) -> None:
         console.print(f"Left out, empty, repeated or in another language: {done.left_out:,}")
     if had_unlabelled:
         console.print(f"Self-training {'helped' if done.self_trained else 'did not help'}.")
-    overall = number_table("held out" if full else "cross-validated", "macro-F1", "95%", "accuracy")
-    for name, scores in {"your model": done.scores, done.base: done.stock_scores}.items():
-        if scores:
-            f1 = scores.macro_f1
-            figures = f"{f1.value:.3f}", f"{f1.low:.3f} to {f1.high:.3f}"
-            overall.add_row(name, *figures, f"{scores.accuracy.value:.3f}")
+    stock = [(done.base, done.stock_scores)] if done.stock_scores else []
+    heading = "held out" if full else "cross-validated"
+    overall = side_by_side(heading, [("your model", done.scores), *stock])
     console.print("", overall, "", by_label(done.scores), "")
     if done.stock_scores is None:
         console.print(f"{done.base} has none of these labels, so it has no score.")

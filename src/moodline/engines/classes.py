@@ -7,11 +7,12 @@ from numpy.typing import NDArray
 
 from moodline.analyses import Column
 from moodline.engines.scoring import Numbers, emotion_columns, sentiment_columns
-from moodline.labels import SENTIMENTS
+from moodline.labels import NEUTRAL, SENTIMENTS, usual_spelling
 
 
 def are_sentiments(classes: Sequence[str]) -> bool:
-    return all(name.lower() in SENTIMENTS for name in classes)
+    meant = set(map(usual_spelling, classes))
+    return meant <= set(SENTIMENTS) and meant != {NEUTRAL}
 
 
 def class_columns(
@@ -27,7 +28,7 @@ def class_columns(
         columns |= emotion_columns(labels, probabilities[:, own].round(4), present[:, own])
     if are_sentiments(classes):
         # A sentiment that the classifier lacks has a probability of 0.
-        places = np.equal.outer([name.lower() for name in classes], SENTIMENTS)
+        places = np.equal.outer(list(map(usual_spelling, classes)), SENTIMENTS)
         chances = (probabilities @ places).round(4)
         columns |= sentiment_columns(chances, (chances[:, -1] - chances[:, 0]).round(4))
     return columns

@@ -1,20 +1,34 @@
 """Reading people's labels, as they spell them, from a table."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
+from moodline.analysis import has_text
+from moodline.api import as_text
+from moodline.engines.classes import are_sentiments
 from moodline.errors import InputError
-from moodline.labels import EMOTIONS, FINE_EMOTIONS, NEUTRAL, SENTIMENTS, SPELLINGS
-from moodline.sources.columns import Wanted
+from moodline.labels import EMOTIONS, FINE_EMOTIONS, NEUTRAL, SENTIMENTS, SPELLINGS, usual_spelling
+from moodline.sources.columns import TEXT, Wanted
+from moodline.sources.files import read_table
+from moodline.sources.source import Source
 from moodline.sources.table import Table
+
+FilePath = str | PathLike[str]
 
 LABEL = Wanted(
     "labels",
     "--label-column",
-    (("label",), ("emotion", "emotions", "sentiment", "polarity"), ("labels", "class", "target")),
+    (
+        ("label",),
+        ("emotion", "emotions", "sentiment", "polarity"),
+        ("labels", "class", "target"),
+        ("gold", "truth"),
+    ),
 )
 
 
@@ -54,17 +68,20 @@ def task_labels(model_labels: Sequence[str]) -> dict[Task, tuple[str, ...]]:
     """The tasks that an engine with these `labels` can be scored on, its likeliest first."""
     if tuple(model_labels) == EMOTIONS:
         return TASK_LABELS
-    if set(model_labels) <= set(SENTIMENTS):
-        return {Task.SENTIMENT: SENTIMENTS}
-    return {Task.OWN: (*model_labels, NEUTRAL), Task.SENTIMENT: SENTIMENTS}
+    own = {Task.OWN: (*model_labels, NEUTRAL)} if model_labels else {}
+    sentiment = {Task.SENTIMENT: SENTIMENTS}
+    if are_sentiments(model_labels):
+        return sentiment | own
+    if (felt := set(map(usual_spelling, model_labels)) - {NEUTRAL}) and felt <= set(EMOTIONS):
+        return {Task.EMOTION: TASK_LABELS[Task.EMOTION]} | own | sentiment
+    return own | sentiment
 
 
 def as_one_of(labels: Sequence[str], written: str) -> str | None:
     """The one of `labels` that is meant, whatever its letter case or usual spelling."""
-    folded = written.casefold()
     known = {SPELLINGS.get(label.casefold(), ""): label for label in labels}
     known |= {label.casefold(): label for label in labels}
-    return known.get(folded) or known.get(SPELLINGS.get(folded, folded))
+    return known.get(written.casefold()) or known.get(usual_spelling(written))
 
 
 def task_for(first_places: dict[str, str], tasks: Mapping[Task, Sequence[str]]) -> Task:
@@ -126,6 +143,43 @@ def read_labelled(table: Table, text: Wanted, labels: Sequence[str] = ()) -> Lab
             found.add(written, truth, table.place(number))
     if not found.texts:
         raise InputError(f"{table.name} has no labels in its column {columns[0]!r}.")
+    return found
+
+
+def labelled_from(
+    texts: FilePath | Iterable[Any],
+    labels: Iterable[Any] | None,
+    column: str | None,
+    label_column: str | Sequence[str],
+) -> Labelled:
+    """What the library was given: a labelled file, a data frame, or texts and their labels."""
+    text = TEXT.named(column)
+    if isinstance(texts, str | PathLike):
+        if labels is not None:
+            raise InputError("Give a labelled file, or texts and their labels: not a mix of both.")
+        table = read_table(Source(Path(texts), str(texts)), text)
+    elif labels is not None:
+        return _paired(list(texts), list(labels))
+    elif hasattr(texts, "columns"):
+        from moodline.sources.frames import read_frame
+
+        table = read_frame(texts)
+    else:
+        raise InputError("Texts need their labels, as the second argument.")
+    return read_labelled(
+        table, text, [label_column] if isinstance(label_column, str) else label_column
+    )
+
+
+def _paired(texts: list[Any], cells: list[Any]) -> Labelled:
+    if len(texts) != len(cells):
+        raise InputError(f"There are {len(texts):,} texts but {len(cells):,} labels.")
+    found = Labelled()
+    for number, (text, cell) in enumerate(zip(texts, cells, strict=True), 1):
+        is_several = isinstance(cell, Iterable) and not isinstance(cell, str)
+        # A label given from Python is whole, whatever commas it holds.
+        parts = list(cell) if is_several else [cell] if has_text(as_text(cell)) else None
+        found.add(as_text(text), labels_in(parts, "label"), f"label {number}")
     return found
 
 

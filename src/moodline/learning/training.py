@@ -26,11 +26,11 @@ from moodline.learning.evaluation import Answer, Evaluation, answers_from, score
 from moodline.learning.examples import ENOUGH_EXAMPLES, Examples
 from moodline.learning.labelled import (
     TASK_LABELS,
+    FilePath,
     Labelled,
     Task,
     as_one_of,
-    labels_in,
-    read_labelled,
+    labelled_from,
 )
 from moodline.learning.metrics import marks
 from moodline.sources.columns import TEXT
@@ -38,7 +38,6 @@ from moodline.sources.files import read_table
 from moodline.sources.source import Source
 from moodline.text.language import ENGLISH, language_of
 
-FilePath = str | PathLike[str]
 Progress = Callable[[int], object]
 
 MOST_UNLABELLED = 5000
@@ -94,20 +93,7 @@ def train(
     """
     if isinstance(unlabelled, str | PathLike):
         unlabelled = texts_of(Source(Path(unlabelled), str(unlabelled)), column)
-    columns = [label_column] if isinstance(label_column, str) else label_column
-    if labels is not None:
-        if isinstance(texts, str | PathLike):
-            raise InputError("Give a labelled file, or texts and their labels: not a mix of both.")
-        labelled = _paired(list(texts), list(labels))
-    elif isinstance(texts, str | PathLike):
-        table = read_table(Source(Path(texts), str(texts)), TEXT.named(column))
-        labelled = read_labelled(table, TEXT.named(column), columns)
-    elif hasattr(texts, "columns"):
-        from moodline.sources.frames import read_frame
-
-        labelled = read_labelled(read_frame(texts), TEXT.named(column), columns)
-    else:
-        raise InputError("Texts need their labels: train(texts, labels, output=...).")
+    labelled = labelled_from(texts, labels, column, label_column)
     return train_on(labelled, Path(output), engine, kind, full, unlabelled, threads)
 
 
@@ -170,18 +156,6 @@ def train_on(
     )
 
 
-def _paired(texts: list[Any], cells: list[Any]) -> Labelled:
-    if len(texts) != len(cells):
-        raise InputError(f"There are {len(texts):,} texts but {len(cells):,} labels.")
-    found = Labelled()
-    for number, (text, cell) in enumerate(zip(texts, cells, strict=True), 1):
-        is_several = isinstance(cell, Iterable) and not isinstance(cell, str)
-        # A label given from Python is whole, whatever commas it holds.
-        parts = list(cell) if is_several else [cell] if has_text(as_text(cell)) else None
-        found.add(as_text(text), labels_in(parts, "label"), f"label {number}")
-    return found
-
-
 def _base(engine: FilePath, examples: Examples, threads: int | None) -> LearnedEngine:
     if engine == DEFAULT_ENGINE:
         english = examples.languages.count(ENGLISH) >= _ENGLISH_SHARE * len(examples.texts)
@@ -224,15 +198,22 @@ def _stock_scores(
     stock: Engine, texts: list[str], truths: list[list[str]], labels: list[str], several: bool
 ) -> Evaluation | None:
     """The untrained engine's scores on the same texts, if it has any of the labels."""
+    used = sorted({label for truth in truths for label in truth})
+
+    def own(name: str) -> str | None:
+        """`labels` always has "neutral", but the texts' own word for it may be "neu" or "none"."""
+        return as_one_of(used, name) or as_one_of(labels, name)
+
     theirs = {
-        task: {name: own for name in names if (own := as_one_of(labels, name))}
+        task: {name: label for name in names if (label := own(name))}
         for task, names in TASK_LABELS.items()
     }
     task = max(theirs, key=lambda task: len(set(theirs[task].values())))
     if len(theirs[task]) < 2:
         return None
+    known = theirs[task]
     answers = [
-        Answer([theirs[task][name] for name in one.labels if name in theirs[task]] or [NEUTRAL])
+        Answer([known[name] for name in one.labels if name in known] or [known[NEUTRAL]])
         for one in (found or Answer([]) for found in answers_from(stock, texts, task, int))
     ]
     return score(Task.OWN, truths, answers, several, labels)
