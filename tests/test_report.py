@@ -135,6 +135,15 @@ def test_the_report_says_what_it_left_out():
         assert f"<p>{said}</p>" in Path(page).read_text("utf-8")
 
 
+def test_ratings_to_ten_are_charted_from_low_to_high():
+    scores = ["n/a"] * 3 + [str(score) for score in range(11) for _ in range(10 + score)]
+    report = Report({"text": [f"Fine, {at}" for at in range(len(scores))], "score": scores})
+    bars = report.groups("score").to_dict()["layer"][0]
+    assert bars["encoding"]["y"]["scale"]["domain"] == [*map(str, range(11)), "n/a"]
+    report.save("report.html")
+    assert "By score" in Path("report.html").read_text("utf-8")
+
+
 def test_too_many_bars_are_drawn_in_longer_buckets():
     view = views.timeline(dated("2026-05-01", "2026-05-04").collection, Filter(), Step.MINUTE)
     assert len(view.data.buckets) > buckets.MOST_BARS

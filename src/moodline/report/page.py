@@ -37,6 +37,7 @@ from moodline.summaries.topics import top_posts
 
 _TEMPLATE = Path(__file__).parent / "template"
 _FIELDS_TRIED, _FIELDS_SHOWN, _MOST_GROUPS = 20, 4, 12
+_RATINGS = frozenset(map(str, range(11)))
 _SHORTEST_DOCUMENT = 600
 _ABOUT_PLACES = ("place_as_written", *views.SIZE_FIELDS)
 
@@ -149,8 +150,13 @@ def _groups(collection: Collection, where: Filter, fields: list[str]) -> dict[st
         view = views.groups(collection, by, where, limit=_MOST_GROUPS)
         solid = [group for group in view.data.groups if group.posts >= FEW_POSTS]
         is_number = all(group.value.replace(".", "").isdigit() for group in solid)
-        few_kinds = view.data.total <= (_MOST_GROUPS // 2 if is_number else _MOST_GROUPS)
-        if len(solid) > 1 and (few_kinds or by == "author") and len(charts) < _FIELDS_SHOWN:
+        is_rating = all(group.value in _RATINGS for group in solid)
+        most = _MOST_GROUPS // 2 if is_number and not is_rating else _MOST_GROUPS
+        if (
+            len(solid) > 1
+            and (view.data.total <= most or by == "author")
+            and len(charts) < _FIELDS_SHOWN
+        ):
             charts[f"By {by.removeprefix(FIELD)}"] = view.charts["groups"]
     return charts
 

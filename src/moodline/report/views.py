@@ -1,6 +1,7 @@
 """Each view of posts once: its numbers and its charts, for the pages, the report and notebooks."""
 
 import math
+import re
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -28,6 +29,7 @@ from moodline.summaries.timeline import Step, Timeline
 Data = TypeVar("Data")
 
 _CITIES_LOOKED_UP = 100
+_NUMBER = re.compile(r"-?\d+(\.\d+)?")
 SIZE_FIELDS = ("area_km2", "radius_km")
 _SAME_POINT_DEGREES, _SAME_NAME_DEGREES = 0.02, 1
 
@@ -107,8 +109,16 @@ def groups(
     collection: Collection, by: str, where: Filter, once_per_author: bool = False, limit: int = 12
 ) -> View[grouping.Groups]:
     found = grouping.groups(collection, by, where, once_per_author, limit)
-    selectors = [in_group(by, group.value, where) for group in found.groups]
-    return View(found, {"groups": shares.groups(found.groups, selectors)} if selectors else {})
+    drawn = found.groups
+    if len(drawn) == found.total:
+        drawn = sorted(drawn, key=_place_on_a_scale)
+    selectors = [in_group(by, group.value, where) for group in drawn]
+    return View(found, {"groups": shares.groups(drawn, selectors)} if selectors else {})
+
+
+def _place_on_a_scale(group: grouping.Group) -> float:
+    """Ratings read best from low to high. Other groups keep their order, after any numbers."""
+    return float(group.value) if _NUMBER.fullmatch(group.value) else math.inf
 
 
 def compare(
