@@ -112,4 +112,12 @@ def test_errors_have_a_cause_and_a_status(arguments, stdin, status, cause):
 def test_help_version_and_engines():
     assert "--explain" in invoke("analyze", "--help")
     assert invoke("--version") == f"moodline {moodline.__version__}\n"
-    assert moodline.load().model in invoke("engines")
+    assert moodline.load().model in invoke("engines").split()
+
+
+def test_a_file_s_name_is_not_analysed_as_a_text():
+    Path("My export.csv").write_text("text\nI love it\n")
+    Path("happy").touch()
+    done = run("analyze", "My export.csv")
+    assert (done.returncode, done.stdout, b"--file" in done.stderr) == (2, b"", True)
+    assert len(records(invoke("analyze", "happy", "gone.csv", "a" * 5000 + ".csv"))) == 3

@@ -1,6 +1,7 @@
 """`moodline analyze`."""
 
 import io
+import os
 import sys
 import time
 from collections.abc import Iterator
@@ -29,7 +30,7 @@ from moodline.sinks.files import OutputFormat, write_results
 from moodline.sinks.journal import resumable
 from moodline.sinks.results import Results
 from moodline.sources.columns import TEXT
-from moodline.sources.files import read_table
+from moodline.sources.files import InputFormat, format_suffix, read_table
 from moodline.sources.plain_text import from_arguments, from_stream
 from moodline.sources.table import Batch
 from moodline.summaries.distribution import Distribution
@@ -78,6 +79,8 @@ def analyze(
     """
     if texts and (file or column or input_format or sheet):
         raise typer.BadParameter("Give either texts or --file and its options, not both.")
+    for text in filter(_names_a_file, texts or ()):
+        raise typer.BadParameter(f"{text!r} is a file. To analyse what it holds, use --file.")
     if file is None and (column or input_format or sheet):
         file = common.DASH
     if not texts and file is None and sys.stdin.isatty():
@@ -136,6 +139,10 @@ def analyze(
     worth_a_summary = output or distribution.rows >= _FEWEST_ROWS_FOR_A_SUMMARY
     if worth_a_summary and not quiet and sys.stderr.isatty():
         _summarise(distribution, time.perf_counter() - started, output)
+
+
+def _names_a_file(text: str) -> bool:
+    return os.path.isfile(text) and format_suffix(Path(text)) in tuple(InputFormat)
 
 
 def _summarise(distribution: Distribution, seconds: float, output: Path | None) -> None:

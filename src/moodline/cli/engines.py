@@ -13,4 +13,4 @@ def engines() -> None:
             model, note = load(name).model, " The default." * (name == DEFAULT_ENGINE)
         except MissingExtraError as error:
             model, note = "not installed", f" {str(error).rpartition('. ')[2]}"
-        typer.echo(f"{name:<14}{model:<23}{about}{note}")
+        typer.echo(f"{name:<14}{model:<22} {about}{note}")
