@@ -13,9 +13,8 @@ from recipes.training_data import TrainingData
 
 
 def teacher_in(work: Path) -> Teacher:
-    """The full-width model that the recipe for `neural` leaves, or else the shipped one."""
-    folder = work.with_name("neural") / "teacher"
-    return Teacher(folder if folder.exists() else SHIPPED_WEIGHTS / "neural", work.parent)
+    """The shipped `neural`, with its outputs kept beside `work` for every student."""
+    return Teacher(SHIPPED_WEIGHTS / "neural", work.parent)
 
 
 def parse_arguments(engine: str) -> tuple[TrainingData, Path]:

@@ -24,7 +24,8 @@ from recipes.vocabulary import tweet_words
 log = logging.getLogger(__name__)
 
 _UNLABELLED, _MORE_WORDS = 100_000, 10_000
-_EPOCHS, _BATCH, _RATE, _WORD_RATE = 6, 128, 3e-3, 6e-3
+_EPOCHS, _BATCH, _RATE, _WORD_RATE = 7, 128, 3e-3, 6e-3
+_LABELS_SHARE = 0.5  # Of a target, where a text has a label as well as the teacher's answer.
 _BATCH_TOKENS = 1024
 
 
@@ -76,10 +77,8 @@ def main() -> None:
     coder = TokenCoder([*coder.vocabulary, *more], coder.alike)
     examples = data.epoch(1) + data.epoch(2) + data.unlabelled(_UNLABELLED)
     targets = teacher_in(work).targets([example.text for example in examples])
-    # Where our own labels exist, they count for half.
     for target, example in zip(targets.numpy(), examples, strict=True):
-        if example.source == "model":
-            target += (example.weight > 0) * (example.target - target) / 2
+        target += example.weight.clip(max=1) * (example.target - target) * _LABELS_SHARE
     texts = [coder.codes(example.text)[:LONGEST_WHOLE_TEXT] for example in examples]
 
     torch.manual_seed(data.seed)

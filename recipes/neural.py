@@ -16,7 +16,7 @@ from moodline.engines.scoring import Numbers
 from moodline.text.tokens import Codes, TokenCoder
 from moodline.tuning.encoder import Encoder
 from moodline.tuning.encoder_graph import encoder_graph
-from recipes.command import parse_arguments, teacher_in
+from recipes.command import parse_arguments
 from recipes.encoder import build_vocabulary, pretrained_encoder
 from recipes.examples import Example
 from recipes.fine_tune import Learner, Schedule, fine_tune
@@ -30,7 +30,7 @@ log = logging.getLogger(__name__)
 
 _BATCH_TOKENS = 256
 _RATE, _WARM_UP_EPOCHS = 1.2e-4, 0.08
-_TWEET_WORDS = 1000
+_TWEET_WORDS, _WAY_BACK = 1000, 0.4
 _MEAN_WIDTHS = {FEED_FORWARD: 768, ATTENTION: 256}
 
 
@@ -66,8 +66,12 @@ def slim(learner: Learner, teacher: Teacher, data: TrainingData, work: Path) -> 
 
 def settle(learner: Learner, data: TrainingData, work: Path) -> None:
     """One more epoch on the labels alone, with a falling rate."""
+    before = {name: value.clone() for name, value in learner.state_dict().items()}
     last = Schedule([partial(data.epoch, 3)], _RATE, lambda done: min(done / 0.01, 1 - done))
     fine_tune(learner, last, data.seed, work / "settle.pt")
+    # Part of the way back keeps most of what it taught, and restores what it cost elsewhere.
+    after = learner.state_dict()
+    learner.load_state_dict({name: after[name].lerp(before[name], _WAY_BACK) for name in after})
 
 
 def packaged(encoder: Encoder, data: TrainingData, folder: Path) -> Calibration:
@@ -81,7 +85,7 @@ def main() -> None:
     encoder = learner.encoder
     if not (work / "teacher" / SETTINGS_FILE).exists():
         packaged(encoder, data, work / "teacher")
-    slim(learner, teacher_in(work), data, work)
+    slim(learner, Teacher(work / "teacher", work.parent), data, work)
     calibration = packaged(encoder, data, work / "model")
 
     @torch.no_grad()
