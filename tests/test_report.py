@@ -299,7 +299,7 @@ def marked_up(tmp_path_factory):
             text = f"{HAPPY if at % 4 else ANGRY} {MARKUP} <!-- {at}"
             time, team = f"2026-05-{at // 10 + 1:02} 09:00", f"</script>{at % 2}"
             writer.writerow([text, f'"><b>{at % 2}', time, *place, team])
-    options = ["--engine", "fast", "--title", "</title><b>Posts"]
+    options = ["--engine", "neural", "--title", "</title><b>Posts"]
     invoke("report", folder / "posts.csv", "--output", folder / "report.html", *options)
     return folder / "report.html"
 

@@ -152,10 +152,10 @@ def _stock_start(calibration: Calibration, classes: list[str]) -> _Start | None:
     reads, thresholds = np.eye(heads.WIDTH), np.zeros(heads.WIDTH)
     thresholds[heads.EMOTION] = logit(calibration.thresholds)
     thresholds[heads.FINE] = logit(calibration.fine_thresholds)
-    emotions = {NEUTRAL: np.zeros(heads.WIDTH)}
-    emotions |= zip(FINE_EMOTIONS, reads[heads.FINE], strict=True)
-    emotions |= zip(EMOTIONS, reads[heads.EMOTION], strict=True)
-    for ours in (dict(zip(SENTIMENTS, reads[heads.SENTIMENT], strict=True)), emotions):
+    six = {NEUTRAL: np.zeros(heads.WIDTH)} | dict(zip(EMOTIONS, reads[heads.EMOTION], strict=True))
+    finer = dict(zip(FINE_EMOTIONS, reads[heads.FINE], strict=True)) | six
+    # Among the six, "joy" is happiness. Beside finer emotions, it is the finer one.
+    for ours in (dict(zip(SENTIMENTS, reads[heads.SENTIMENT], strict=True)), six, finer):
         meant = [as_one_of(list(ours), name) for name in classes]
         if all(meant):
             picks = np.column_stack([ours[str(name)] for name in meant])
