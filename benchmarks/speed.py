@@ -15,8 +15,9 @@ from recipes.corpora import Corpora
 
 COMMAND = (str(Path(sys.executable).with_name("moodline")), "analyze")
 _CONTENDERS = (sys.executable, "-m", "benchmarks.contenders")
-_SHARED_TWEETS, _TRIAL_TWEETS, _ROUNDS = 500, 64, 3
+_SHARED_TWEETS, _TRIAL_TWEETS, _ROUNDS = 500, 64, 5
 _BATCH_SIZES = (1, 8, 16, 32, 64)
+_CLOSEST_PEER = "minilm"
 _TF_IDF_ROWS = 10_000
 _PEERS = {
     "roberta": "Transformers pipeline, RoBERTa-base",
@@ -40,6 +41,12 @@ def _rate(contender: str, texts: Path, batch: int = 0, cores: str = "") -> float
     return float(_run(*_CONTENDERS, contender, texts, batch, cores)[1])
 
 
+def _in_turns(batches: dict[str, int], texts: Path, cores: str = "") -> dict[str, float]:
+    """Median rates. Taking turns spreads the machine's slow spells over all contenders."""
+    rounds = [[_rate(one, texts, batches[one], cores) for one in batches] for _ in range(_ROUNDS)]
+    return dict(zip(batches, map(median, zip(*rounds, strict=True)), strict=True))
+
+
 def _saved(texts: list[Any], folder: Path) -> Path:
     path = folder / f"{len(texts)}.json"
     path.write_text(json.dumps(texts), "utf-8")
@@ -51,18 +58,20 @@ def _against_transformers(
 ) -> dict[str, float]:
     shared = tweets[:: len(tweets) // _SHARED_TWEETS][:_SHARED_TWEETS]
     texts, trial = _saved(shared, folder), _saved(shared[::5][:_TRIAL_TWEETS], folder)
-    rates = {engine: median(_rate(f"moodline:{engine}", texts) for _ in range(_ROUNDS))}
+
+    def best_batch(peer: str) -> int:
+        # The pipelines are too slow to try every batch size on every text.
+        sizes, tried = (_BATCH_SIZES, texts) if peer == _CLOSEST_PEER else ((8, 32), trial)
+        return max(sizes, key=lambda size: _rate(peer, tried, size))
+
+    batches, ours = {peer: best_batch(peer) for peer in peers}, f"moodline:{engine}"
+    rates = _in_turns({ours: 0} | {p: batches[p] for p in peers if p == _CLOSEST_PEER}, texts)
+    rates |= {peer: _rate(peer, texts, batches[peer]) for peer in peers if peer not in rates}
+    rates[engine] = rates[ours]
     rows = [[f"`{engine}`", f"**{rates[engine]:,.0f}**", ""]]
     for peer, title in peers.items():
-        # The pipelines are too slow to try every batch size on every text.
-        sizes, tried, rounds = (
-            (_BATCH_SIZES, texts, _ROUNDS) if peer == "minilm" else ((8, 32), trial, 1)
-        )
-        best = max(sizes, key=lambda size, peer=peer, tried=tried: _rate(peer, tried, size))
-        rate = rates[peer] = median(_rate(peer, texts, best) for _ in range(rounds))
-        rows.append(
-            [f"{title}, batches of {best}", f"{rate:,.1f}", f"{rates[engine] / rate:.1f} ×"]
-        )
+        lead = f"{rates[engine] / rates[peer]:.1f} ×"
+        rows.append([f"{title}, batches of {batches[peer]}", f"{rates[peer]:,.1f}", lead])
     publish(table, [f"{len(shared):,} tweets", "tweets a second", f"`{engine}` is faster by"], rows)
     return rates
 
@@ -71,9 +80,8 @@ def _against_word_lists(corpora: Corpora, tweets: list[str], folder: Path) -> di
     rows = corpora.english("tweeteval-sentiment/train")[:_TF_IDF_ROWS]
     training = _saved([[row["text"] for row in rows], [[row["sentiment"]] for row in rows]], folder)
     texts = _saved(tweets, folder)
-    contenders = {"fast": "moodline:fast", "VADER": "vader"}
-    rounds = [[_rate(one, texts, cores="1") for one in contenders.values()] for _ in range(_ROUNDS)]
-    rates = dict(zip(contenders, map(median, zip(*rounds, strict=True)), strict=True))
+    close = _in_turns({"moodline:fast": 0, "vader": 0}, texts, cores="1")
+    rates = dict(zip(("fast", "VADER"), close.values(), strict=True))
     others = {"TextBlob": "textblob", "NRCLex": "nrclex", "TF-IDF": f"tf-idf:{training}"}
     rates |= {name: _rate(one, texts, cores="1") for name, one in others.items()}
     table = [
@@ -87,7 +95,7 @@ def _against_word_lists(corpora: Corpora, tweets: list[str], folder: Path) -> di
 
 def _start_up(folder: Path) -> None:
     pipeline = (*_CONTENDERS, "roberta", _saved(["hello"], folder), 1)
-    rounds = [(_run(*COMMAND, "hello")[0], _run(*pipeline)[0]) for _ in range(_ROUNDS)]
+    rounds = [(_run(*COMMAND, "hello")[0], _run(*pipeline)[0]) for _ in range(3)]
     ours, theirs = map(median, zip(*rounds, strict=True))
     rows = [['`moodline analyze "hello"`', f"**{ours:.2f}**"], [_PEERS["roberta"], f"{theirs:.2f}"]]
     publish("start", ["start to exit", "seconds"], rows)

@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 _UNLABELLED, _MORE_WORDS = 100_000, 10_000
 _EPOCHS, _BATCH, _RATE, _WORD_RATE = 7, 128, 3e-3, 6e-3
 _LABELS_SHARE = 0.5  # Of a target, where a text has a label as well as the teacher's answer.
-_BATCH_TOKENS = 1024
+_BATCH_TOKENS = 2048
 
 
 @torch.no_grad()
