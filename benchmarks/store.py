@@ -115,6 +115,8 @@ def main() -> None:
         collection = store.create("million", invented=True)
         if collection.info().posts < given.posts:
             print(f"Filled in {fill(store, analyses, given.posts, clock):.0f} s.")
+        for summary in _SUMMARIES.values():  # A first call may import a library.
+            summary(collection, _FILTERS["an author"])
         rows = [
             [name, f"{collection.posts(where, limit=0).total:,}"]
             + [milliseconds(summary, collection, where) for summary in _SUMMARIES.values()]
