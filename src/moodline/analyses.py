@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from importlib import import_module
 from itertools import chain, repeat
-from typing import TYPE_CHECKING, Any, overload
+from typing import TYPE_CHECKING, Any, cast, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,6 +60,7 @@ def merge(parts: Sequence[tuple[Sequence[int], Columns]], length: int) -> Column
     given = list(chain.from_iterable(rows for rows, _ in parts))
     places = np.full(length, len(given))
     places[given] = range(len(given))
+    order = places.tolist()
     merged: Columns = {}
     for name, first in parts[0][1].items():
         pieces = [part[name] for _, part in parts]
@@ -68,7 +69,7 @@ def merge(parts: Sequence[tuple[Sequence[int], Columns]], length: int) -> Column
         if isinstance(whole, Grid):
             merged[name] = replace(whole, values=whole.values[places])
         else:
-            merged[name] = list(map(whole.__getitem__, places.tolist()))
+            merged[name] = list(map(whole.__getitem__, order))
     return merged
 
 
@@ -195,7 +196,7 @@ class Analyses(Sequence[Analysis]):
 def _with_nulls(numbers: NDArray[np.float64]) -> list[float | None]:
     cells = numbers.astype(object)
     cells[np.isnan(numbers)] = None
-    return list(cells.tolist())
+    return cast(list[float | None], cells.tolist())
 
 
 def _require(package: str) -> Any:

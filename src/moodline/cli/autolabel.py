@@ -11,11 +11,17 @@ import typer
 
 from moodline.analyses import Analyses
 from moodline.cli import common
-from moodline.cli.output import Output, ResultsFormat, choose_format, refuse_to_overwrite
+from moodline.cli.output import (
+    Output,
+    ResultsFormat,
+    choose_format,
+    refuse_to_overwrite,
+    writing_to,
+)
 from moodline.engines.registry import load
 from moodline.errors import InputError
 from moodline.learning.autolabel import LEAST_SHARE, Autolabeller
-from moodline.sinks.files import output_file, write_results
+from moodline.sinks.files import write_results
 from moodline.sinks.results import Results
 from moodline.sources.columns import TEXT
 from moodline.sources.files import read_table
@@ -72,7 +78,7 @@ def autolabel(
 
         types: dict[str, set[type]] = {name: {str} for name in _COLUMNS}
         table = Table(posts.name, list(_COLUMNS), iter(()), None, posts.row_word, types)
-        written = stack.enter_context(output_file(output)) if output else sys.stdout.buffer
+        written = stack.enter_context(writing_to(output))
         write_results(Results(table, labeller.label([])[1], labelled()), written, output_format)
     if not quiet and sys.stderr.isatty():
         for title, counts in (("Kept", labeller.kept), ("Left out", labeller.left_out)):

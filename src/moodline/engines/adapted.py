@@ -21,7 +21,7 @@ from moodline.engines.scoring import Numbers
 from moodline.errors import EngineError
 from moodline.labels import NEUTRAL
 from moodline.text.passages import passages
-from moodline.text.tokens import STYLES, Codes
+from moodline.text.tokens import STYLES, Codes, as_numbers
 
 ENCODER_FOLDER, HEAD_FILE = "encoder", "head.npz"
 
@@ -68,7 +68,7 @@ class Held(NamedTuple):
 
 
 def held_tokens(texts: Sequence[Codes]) -> Held:
-    codes = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), "<i4")
+    codes = as_numbers("".join(texts))
     owners = np.arange(len(texts), dtype=np.int64).repeat(list(map(len, texts)))
     pairs = np.sort(owners << 32 | codes // STYLES)
     owners, tokens = np.divmod(pairs[np.diff(pairs, prepend=-1) > 0], 1 << 32)

@@ -124,10 +124,10 @@ def spellings(kind: str, found: str, english: bool = True) -> list[tuple[str, St
 
 def unstretched(word: str) -> list[str]:
     """The spellings with each long run cut to two letters or one, longest first."""
-    parts = _LETTER_RUN.split(word)
-    if len(parts) == 1 or len(parts) > 2 * _MOST_RUNS + 1:
-        return ["".join(parts)]
-    options = [(part * 2, part) if at % 2 else (part,) for at, part in enumerate(parts)]
+    cuts = _LETTER_RUN.split(word)
+    if len(cuts) == 1 or len(cuts) > 2 * _MOST_RUNS + 1:
+        return ["".join(cuts)]
+    options = [(cut * 2, cut) if at % 2 else (cut,) for at, cut in enumerate(cuts)]
     return list(map("".join, product(*options)))
 
 

@@ -37,6 +37,10 @@ _WORD_JOINERS = ("'", "-")
 _CACHED_PARTS = 30_000
 
 
+def as_numbers(codes: Codes) -> NDArray[np.int32]:
+    return np.frombuffer(codes.encode("utf-32-le", "surrogatepass"), "<i4")
+
+
 class TokenCoder:
     """Codes English by a WordPiece vocabulary.
 
@@ -70,8 +74,7 @@ class TokenCoder:
 
     def numbers(self, texts: Sequence[Codes]) -> NDArray[np.int32]:
         """The texts' codes end to end, each text between the marks that a model expects."""
-        framed = self._first + (self._last + self._first).join(texts) + self._last
-        return np.frombuffer(framed.encode("utf-32-le", "surrogatepass"), "<i4")
+        return as_numbers(self._first + (self._last + self._first).join(texts) + self._last)
 
     def _chunk_codes(self, chunk: str) -> Codes:
         if not (len(chunk) <= LONGEST_CHUNK and (simple := SIMPLE(chunk))):
