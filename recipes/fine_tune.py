@@ -18,7 +18,6 @@ from recipes.examples import Example
 
 log = logging.getLogger(__name__)
 
-_BATCH = 48
 _STEPS_BETWEEN_REPORTS = 100
 _SOURCES = (
     "model", "goemotions", "emoevent", "crowd-envent", "xed", "crowdflower", "tweeteval", "sst5",
@@ -32,6 +31,7 @@ class Schedule(NamedTuple):
     epochs: Sequence[Callable[[], Sequence[Example]]]
     rate: float
     factor: Callable[[float], float]
+    batch: int = 48
 
 
 class Learner(nn.Module):
@@ -59,13 +59,13 @@ def fine_tune(learner: Learner, schedule: Schedule, seed: int, checkpoint: Path)
     """Train, from where `checkpoint` stopped if it exists."""
     optimisers = optimisers_for(learner.encoder, schedule.rate, learner.offsets.weight)
     progress = Checkpoint(checkpoint, [learner.train(), *optimisers])
-    done = progress.resume()
+    done, size = progress.resume(), schedule.batch
     for epoch in range(done[0], len(schedule.epochs)):
         examples = schedule.epochs[epoch]()
-        steps, losses, started = len(examples) // _BATCH, [], time.monotonic()
+        steps, losses, started = len(examples) // size, [], time.monotonic()
         for step in range(done[1] if epoch == done[0] else 0, steps):
             torch.manual_seed(hash((seed, epoch, step)))
-            batch_loss = learner(examples[step * _BATCH : (step + 1) * _BATCH])
+            batch_loss = learner(examples[step * size : (step + 1) * size])
             batch_loss.backward()
             step_at_rate(optimisers, schedule.factor(epoch + (step + 1) / steps))
             losses.append(batch_loss.item())

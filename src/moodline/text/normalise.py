@@ -36,12 +36,15 @@ _WORD = rf"{_LETTER}++(?:[\u0300-\u036f\u00ad]{_LETTER}*+)*+"
 _MARKS = r"\u0300-\u036f\u00ad\u064b-\u065f\u0670\u0900-\u0963\u200c\u200d"
 _ANY_WORD = rf"{_LETTER}++(?:[{_MARKS}]{_LETTER}*+)*+"
 _SIGNS = ".,:;()/&%$£€+=<>"
+ADDRESS = (
+    r"(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*…?"
+    r"|(?:[\w.+-]{1,64}+(?=@[\w-]+\.\w))?@\w+(?:[.@-]\w+)*(?::$)?|^RT$"
+)
 
 
 def _piece_pattern(word: str, signs: str) -> re.Pattern[str]:
     return re.compile(
-        r"(?P<address>(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*…?"
-        r"|(?:[\w.+-]{1,64}+(?=@[\w-]+\.\w))?@\w+(?:[.@-]\w+)*(?::$)?|^RT$)"
+        rf"(?P<address>{ADDRESS})"
         rf"|(?P<emoticon>{EMOTICON})"
         rf"|(?P<emoji>{EMOJI})"
         rf"|#(?P<hashtag>{word})"
@@ -86,7 +89,7 @@ def pieces(chunk: str, english: bool = True) -> list[Piece]:
 
 def parts(chunk: str, english: bool = True) -> list[Part]:
     """A chunk's parts as they were written."""
-    plain = _unescape(chunk) if "&" in chunk or "\\" in chunk else chunk
+    plain = unescape(chunk) if "&" in chunk or "\\" in chunk else chunk
     found: list[Part] = []
     for match in (_PIECE if english else _ANY_PIECE).finditer(plain):
         kind = match.lastgroup or ""
@@ -95,7 +98,7 @@ def parts(chunk: str, english: bool = True) -> list[Part]:
     return found
 
 
-def _unescape(chunk: str) -> str:
+def unescape(chunk: str) -> str:
     """Exports of posts often keep HTML entities and JSON escapes."""
     chunk = _ENTITY.sub(lambda entity: html.unescape(entity[0]), chunk)
     return _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), chunk)

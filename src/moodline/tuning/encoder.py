@@ -10,15 +10,17 @@ from torch.nn import functional
 from moodline.engines import heads
 from moodline.text.tokens import STYLES, Codes, TokenCoder
 
-WIDTH, HEAD_WIDTH, POSITIONS = 384, 32, 128
+WIDTH, HEADS, POSITIONS = 384, 12, 128
+HEAD_WIDTH = WIDTH // HEADS
 NORM_EPSILON = 1e-12
 
 
 class Shape(NamedTuple):
-    """A layer's widths: of its feed-forward units, and of its attention heads together."""
+    """A layer's widths: of its feed-forward units, its attention heads together, and a token."""
 
     inner: int
     attention: int = WIDTH
+    token: int = WIDTH
 
 
 class Layer(nn.Module):
@@ -26,16 +28,18 @@ class Layer(nn.Module):
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
-        self.query, self.key, self.value = (nn.Linear(WIDTH, shape.attention) for _ in range(3))
-        self.mix = nn.Linear(shape.attention, WIDTH)
-        self.widen, self.narrow = nn.Linear(WIDTH, shape.inner), nn.Linear(shape.inner, WIDTH)
-        self.attention_norm = nn.LayerNorm(WIDTH, NORM_EPSILON)
-        self.output_norm = nn.LayerNorm(WIDTH, NORM_EPSILON)
+        inner, attention, width = shape
+        self.head_width = width // HEADS
+        self.query, self.key, self.value = (nn.Linear(width, attention) for _ in range(3))
+        self.mix = nn.Linear(attention, width)
+        self.widen, self.narrow = nn.Linear(width, inner), nn.Linear(inner, width)
+        self.attention_norm = nn.LayerNorm(width, NORM_EPSILON)
+        self.output_norm = nn.LayerNorm(width, NORM_EPSILON)
         self.dropout = nn.Dropout(0.1)
 
     @property
     def heads(self) -> int:
-        return self.mix.in_features // HEAD_WIDTH
+        return self.mix.in_features // self.head_width
 
     def forward(self, tokens: Tensor, filled: Tensor, pool: bool) -> Tensor:
         """With `pool`, a text's mean token is the only one computed: a row a text comes out."""
@@ -46,7 +50,7 @@ class Layer(nn.Module):
             return grid.view(*filled.shape, -1)
 
         def by_head(grid: Tensor) -> Tensor:
-            return grid.view(len(filled), -1, self.heads, HEAD_WIDTH).transpose(1, 2)
+            return grid.view(len(filled), -1, self.heads, self.head_width).transpose(1, 2)
 
         asking = padded(tokens).sum(1) / filled.sum(1, keepdim=True) if pool else tokens
         queries = self.query(asking)
@@ -73,12 +77,13 @@ class Encoder(nn.Module):
     def __init__(self, coder: TokenCoder, shapes: Sequence[Shape]) -> None:
         super().__init__()
         self.coder = coder
-        self.words = nn.Embedding(len(coder.vocabulary), WIDTH, sparse=True)
-        self.styles = nn.Embedding(STYLES, WIDTH)
-        self.positions = nn.Embedding(POSITIONS, WIDTH)
-        self.norm = nn.LayerNorm(WIDTH, NORM_EPSILON)
+        width = shapes[0].token
+        self.words = nn.Embedding(len(coder.vocabulary), width, sparse=True)
+        self.styles = nn.Embedding(STYLES, width)
+        self.positions = nn.Embedding(POSITIONS, width)
+        self.norm = nn.LayerNorm(width, NORM_EPSILON)
         self.layers = nn.ModuleList(map(Layer, shapes))
-        self.head = nn.Linear(WIDTH, heads.WIDTH)
+        self.head = nn.Linear(width, heads.WIDTH)
 
     def features(self, texts: Sequence[Codes]) -> Tensor:
         """What the head reads: a row a text."""
