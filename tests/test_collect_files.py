@@ -271,6 +271,16 @@ def test_analysing_ahead_changes_nothing(collection):
     assert counts.sentence() == "3,024 stored, 48 duplicates, 1 deleted"
 
 
+def test_batches_analysed_ahead_are_stored_when_the_feed_fails(collection):
+    def read(_):
+        yield [Post("s", "1", "So happy")]
+        raise InputError("The file is cut short.")
+
+    with pytest.raises(InputError, match="cut short"):
+        gather(Feed("posts", read, 2), collection, ahead=2)
+    assert held(collection) == ["So happy"]
+
+
 def test_a_stopped_import_is_finished_by_the_next(collection):
     table, stop = "text\n" + "".join(f"post {n % 9}\n" for n in range(5000)), Event()
     first = gather(feed(table), collection, stop=stop, progress=lambda _: stop.set())

@@ -99,6 +99,9 @@ def collect(
 
     with closing(_batches(feed, run, stop or Event())) as batches:
         for items in batches:
+            if isinstance(items, BaseException):
+                store_all_but(0)
+                raise items
             changes = _Changes.of(items, counts)
             if changes.edited or changes.deleted or changes.withdrawn:
                 store_all_but(0)
@@ -186,8 +189,8 @@ def _readable(posts: list[Post], analyses: Analyses) -> tuple[list[Post], Analys
     return [posts[row] for row in rows], Analyses([posts[row].text for row in rows], columns)
 
 
-def _batches(feed: Feed, run: Run, stop: Event) -> Generator[list[Item]]:
-    """Whatever has arrived, as soon as it has. The feed is read meanwhile, in its own thread."""
+def _batches(feed: Feed, run: Run, stop: Event) -> Generator[list[Item] | BaseException]:
+    """Whatever has arrived, as soon as it has, and then any error. A thread reads the feed."""
     arrived = Queue[list[Item]](_LIVE_GROUPS_AHEAD if feed.live else _GROUPS_AHEAD)
     abandoned, failures = Event(), list[BaseException]()
 
@@ -223,5 +226,4 @@ def _batches(feed: Feed, run: Run, stop: Event) -> Generator[list[Item]]:
         abandoned.set()
         run.stop.set()
         reader.join(min(_SECONDS_TO_CLOSE, max(0, deadline - time.monotonic())))
-    if failures:
-        raise failures[0]
+    yield from failures
