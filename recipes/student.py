@@ -8,7 +8,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from moodline.engines import heads
-from moodline.engines.network import same_lengths
 from moodline.text.tokens import STYLES, Codes, TokenCoder
 from moodline.tuning.graph import Graph, activation_steps, int8_weights, recorded_inputs
 
@@ -48,12 +47,11 @@ class Student(nn.Module):
 
 def by_length(texts: Sequence[Codes], coder: TokenCoder) -> list[tuple[Tensor, Tensor]]:
     """Groups of equally long texts: their positions in `texts`, and their framed codes."""
+    lengths = torch.tensor(list(map(len, texts)))
+    groups = [(lengths == length).nonzero()[:, 0] for length in lengths.unique()]
     return [
-        (
-            torch.tensor(group),
-            torch.tensor(coder.numbers([texts[at] for at in group])).view(len(group), -1),
-        )
-        for group in same_lengths(texts).values()
+        (rows, torch.tensor(coder.numbers([texts[at] for at in rows.tolist()])).view(len(rows), -1))
+        for rows in groups
     ]
 
 

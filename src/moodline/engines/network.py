@@ -1,9 +1,8 @@
 """Running an ONNX model on token codes, on all cores."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from itertools import chain, count
+from itertools import chain, count, groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -82,27 +81,19 @@ class Network:
             codes = self._coder.numbers(batch).reshape(len(batch), -1)
             return make(*self._session.run(names, {"codes": codes}))
 
-        batches = self._batches(list(dict.fromkeys(texts)))
+        batches = self._batches(dict.fromkeys(texts))
         places = list(map(dict(zip(chain.from_iterable(batches), count())).__getitem__, texts))
         if min(self._threads, len(batches)) <= 1:
             return list(map(run_batch, batches)), places
         with ThreadPoolExecutor(self._threads) as pool:
             return list(pool.map(run_batch, batches)), places
 
-    def _batches(self, texts: Sequence[Codes]) -> list[list[Codes]]:
+    def _batches(self, texts: Iterable[Codes]) -> list[list[Codes]]:
         batches = []
-        for length, rows in sorted(same_lengths(texts).items(), reverse=True):
-            size, alike = max(1, self._batch_tokens // (length + 2)), [texts[row] for row in rows]
-            batches += [alike[start : start + size] for start in range(0, len(rows), size)]
+        for length, group in groupby(sorted(texts, key=len, reverse=True), len):
+            size, alike = max(1, self._batch_tokens // (length + 2)), list(group)
+            batches += [alike[start : start + size] for start in range(0, len(alike), size)]
         return batches
-
-
-def same_lengths(texts: Sequence[Codes]) -> dict[int, list[int]]:
-    """A length → the positions of the texts that have it."""
-    positions = defaultdict(list)
-    for position, length in enumerate(map(len, texts)):
-        positions[length].append(position)
-    return positions
 
 
 def _open_session(path: Path, device: str) -> onnxruntime.InferenceSession:

@@ -47,18 +47,20 @@ def _piece_pattern(word: str, signs: str) -> re.Pattern[str]:
         rf"(?P<address>{ADDRESS})"
         rf"|(?P<emoticon>{EMOTICON})"
         rf"|(?P<emoji>{EMOJI})"
-        rf"|#(?P<hashtag>{word})"
+        rf"|(?P<hashtag>#{word})"
         rf"|(?P<word>{word})"
         r"|(?P<ellipsis>[.…]{2,}|…)"
         r"|(?P<marks>[!?]+)"
         r"|(?P<apostrophe>['‘’ʼ`´]+)"
         r"|(?P<dash>[-–—]+)"
-        rf"|(?P<sign>[{signs}])(?P=sign)*"
+        rf"|(?P<sign>(?=[{signs}])(?:{'|'.join(re.escape(sign) + '+' for sign in signs)}))"
     )
 
 
 _PIECE = _piece_pattern(_WORD, _SIGNS)
 _ANY_PIECE = _piece_pattern(_ANY_WORD, _SIGNS + "¿¡،؟।。、，！？")
+# With no groups, `findall` gives the parts as plain strings, in half the time.
+_WRITTEN_PARTS = re.compile(re.sub(r"\(\?P<\w+>", "(?:", _PIECE.pattern)).findall
 _FIXED_SPELLINGS = {"ellipsis": "...", "apostrophe": "'", "dash": "-"}
 _NARROW_SIGNS = {"，": ",", "！": "!", "？": "?"}
 _HASHTAG_WORD = re.compile(r"[A-Z]+(?![^\dA-Z])|[A-Z]?[^\dA-Z]+|\d+")
@@ -89,7 +91,7 @@ def pieces(chunk: str, english: bool = True) -> list[Piece]:
 
 def parts(chunk: str, english: bool = True) -> list[Part]:
     """A chunk's parts as they were written."""
-    plain = unescape(chunk) if "&" in chunk or "\\" in chunk else chunk
+    plain = unescape(chunk)
     found: list[Part] = []
     for match in (_PIECE if english else _ANY_PIECE).finditer(plain):
         kind = match.lastgroup or ""
@@ -98,8 +100,20 @@ def parts(chunk: str, english: bool = True) -> list[Part]:
     return found
 
 
+def written_parts(chunk: str) -> list[str]:
+    """Only the texts of an English chunk's `parts`."""
+    return _WRITTEN_PARTS(unescape(chunk))
+
+
+def kind_of(part: str) -> str:
+    """Which of `parts`' kinds an English part is, taken alone."""
+    return ((match := _PIECE.match(part)) and match.lastgroup) or ""
+
+
 def unescape(chunk: str) -> str:
     """Exports of posts often keep HTML entities and JSON escapes."""
+    if "&" not in chunk and "\\" not in chunk:
+        return chunk
     chunk = _ENTITY.sub(lambda entity: html.unescape(entity[0]), chunk)
     return _ESCAPES.sub(lambda escapes: json.loads(f'"{escapes[0]}"'), chunk)
 
@@ -113,7 +127,7 @@ def spellings(kind: str, found: str, english: bool = True) -> list[tuple[str, St
         case "word":
             return [(spell(found), _style(found, PLAIN))]
         case "hashtag":
-            words = _HASHTAG_WORD.findall(found)
+            words = _HASHTAG_WORD.findall(found, 1)
             return [(spell(word), _style(word.lower(), HASHTAG)) for word in words]
         case "emoji":
             return [(plain_emoji(found), PLAIN)]
@@ -122,7 +136,7 @@ def spellings(kind: str, found: str, english: bool = True) -> list[tuple[str, St
         case "marks":
             return [(mark, PLAIN) for mark in found[:_MOST_MARKS]]
         case _:
-            return [(_FIXED_SPELLINGS.get(kind) or _NARROW_SIGNS.get(found, found), PLAIN)]
+            return [(_FIXED_SPELLINGS.get(kind) or _NARROW_SIGNS.get(found[0], found[0]), PLAIN)]
 
 
 def unstretched(word: str) -> list[str]:

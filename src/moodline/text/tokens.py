@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import lru_cache
 from itertools import accumulate, count, pairwise, starmap
 from typing import Any
 
@@ -17,10 +16,12 @@ from moodline.text.normalise import (
     SIMPLE,
     STRETCHED,
     Style,
+    kind_of,
     parts,
     pieces,
     spellings,
     unstretched,
+    written_parts,
 )
 
 Codes = str
@@ -34,7 +35,6 @@ WORD_START = "▁"
 
 _UNSPACED = re.compile("[\u4e00-\u9fff]")
 _WORD_JOINERS = ("'", "-")
-_CACHED_PARTS = 30_000
 
 
 def as_numbers(codes: Codes) -> NDArray[np.int32]:
@@ -53,7 +53,6 @@ class TokenCoder:
         self._first, self._last = (chr(self._ids[mark] * STYLES) for mark in ("[CLS]", "[SEP]"))
         self._piece_ids = _ids_by(self._splitter())
         self._codes_of, self._spans_of = ChunkCache(self._chunk_codes), ChunkCache(self._spans)
-        self._cached_part = lru_cache(_CACHED_PARTS)(self._part_codes)
         for token, words in self.alike.items():
             self._ids.update(dict.fromkeys(words.split(), self._ids[token]))
 
@@ -77,22 +76,21 @@ class TokenCoder:
         return as_numbers(self._first + (self._last + self._first).join(texts) + self._last)
 
     def _chunk_codes(self, chunk: str) -> Codes:
-        if not (len(chunk) <= LONGEST_CHUNK and (simple := SIMPLE(chunk))):
-            return "".join([span[0] for span in self._spans(chunk)])
-        _, word, marks = simple.groups()
-        if marks:
-            return self._codes_of[word] + self._codes_of[marks]
-        return self._word_codes(word.lower(), PLAIN) if word else ""
+        """Each part is read as a chunk of its own, which the cache mostly has already."""
+        if len(chunk) <= LONGEST_CHUNK and (simple := SIMPLE(chunk)):
+            _, word, marks = simple.groups()
+            if marks:
+                return self._codes_of[word] + self._codes_of[marks]
+            return self._word_codes(word.lower(), PLAIN) if word else ""
+        if (written := written_parts(chunk)) != [chunk]:
+            return "".join(map(self._codes_of.__getitem__, written))
+        return "".join(starmap(self._word_codes, spellings(kind_of(chunk), chunk)))
 
     def _splitter(self) -> Model:
         return WordPiece(self._ids, unk_token="[UNK]")
 
     def _spans(self, chunk: str) -> list[Span]:
-        coded = self._cached_part if len(chunk) <= LONGEST_CHUNK else self._part_codes
-        return [(coded(kind, written), start, end) for kind, written, start, end in parts(chunk)]
-
-    def _part_codes(self, kind: str, written: str) -> Codes:
-        return "".join(starmap(self._word_codes, spellings(kind, written)))
+        return [(self._codes_of[written], start, end) for _, written, start, end in parts(chunk)]
 
     def _word_codes(self, word: str, style: Style) -> Codes:
         if style is STRETCHED:
