@@ -8,13 +8,13 @@ import torch
 
 from moodline.engines.model_folder import SHIPPED_WEIGHTS
 from recipes.corpora import Corpora
-from recipes.teacher import Teacher
+from recipes.teacher import SavedNetwork, Teacher
 from recipes.training_data import TrainingData
 
 
 def teacher_in(work: Path) -> Teacher:
     """The shipped `neural`, with its outputs kept beside `work` for every student."""
-    return Teacher(SHIPPED_WEIGHTS / "neural", work.parent)
+    return SavedNetwork.in_folder(SHIPPED_WEIGHTS / "neural", work.parent)
 
 
 def parse_arguments(engine: str) -> tuple[TrainingData, Path]:

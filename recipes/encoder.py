@@ -13,7 +13,7 @@ from torch import Tensor
 from moodline.engines import heads
 from moodline.text.emoji import plain_emoji
 from moodline.text.tokens import STYLES, TokenCoder
-from moodline.tuning.encoder import POSITIONS, Encoder, Shape
+from moodline.tuning.encoder import HEAD_WIDTH, POSITIONS, Encoder, Shape
 
 BASE_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 _LAYERS = 6
@@ -37,7 +37,9 @@ def base_vocabulary() -> list[str]:
 def emoji_names() -> dict[str, str]:
     """Each plain emoji's shortest name, which is the one without tone or gender."""
     longest_first = sorted(emoji.EMOJI_DATA.items(), key=lambda entry: -len(entry[1]["en"]))
-    return {plain_emoji(sign): _FILLER.sub(" ", about["en"]).strip() for sign, about in longest_first}
+    return {
+        plain_emoji(sign): _FILLER.sub(" ", about["en"]).strip() for sign, about in longest_first
+    }
 
 
 def build_vocabulary() -> list[str]:
@@ -52,10 +54,12 @@ def weights_of(model: str) -> dict[str, Tensor]:
 
 
 @torch.no_grad()
-def without_words(base: dict[str, Tensor], coder: TokenCoder, layers: int) -> Encoder:
+def without_words(
+    base: dict[str, Tensor], coder: TokenCoder, layers: int, head_width: int = HEAD_WIDTH
+) -> Encoder:
     """An encoder with a base model's first layers, and a new head. Its words are not yet set."""
     inner, width = base["encoder.layer.0.intermediate.dense.weight"].shape
-    encoder = Encoder(coder, [Shape(inner, width, width)] * layers)
+    encoder = Encoder(coder, [Shape(inner, width, width, head_width)] * layers)
     for part in ("weight", "bias"):
         encoder.get_parameter(f"norm.{part}").copy_(base[f"embeddings.LayerNorm.{part}"])
         for layer in range(layers):

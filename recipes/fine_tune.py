@@ -1,6 +1,7 @@
 """The training loop for encoders: seeded, and resumable from its checkpoint."""
 
 import logging
+import random
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -18,7 +19,9 @@ from recipes.examples import Example
 
 log = logging.getLogger(__name__)
 
-_STEPS_BETWEEN_REPORTS = 100
+# A processor that has it multiplies four times as fast in it. Others are slower.
+HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+_STEPS_BETWEEN_REPORTS, _BATCHES_SORTED = 100, 4
 _SOURCES = (
     "model", "goemotions", "emoevent", "crowd-envent", "xed", "crowdflower", "tweeteval", "sst5",
     "vader", "emobank",
@@ -48,24 +51,36 @@ class Learner(nn.Module):
             pairs = np.stack([(example.target, example.weight) for example in examples], axis=1)
             return list(torch.from_numpy(pairs))
 
-        outputs = self.encoder([self.encoder.coder.codes(example.text) for example in batch])
+        with torch.autocast("cpu", enabled=HAS_BFLOAT16):
+            features = self.encoder.features([self.encoder.coder.codes(one.text) for one in batch])
+        outputs = self.encoder.head(features.float())
         sources = torch.tensor([_SOURCES.index(example.source) for example in batch])
         taught = [example.taught or Example("", "") for example in batch]
         own = loss(outputs + self.offsets(sources), *stacked(batch))
         return own + loss(outputs, *stacked(taught))
 
 
+def _batches(examples: Sequence[Example], size: int, chance: random.Random) -> list[list[Example]]:
+    """A batch's texts are roughly alike in length, since attention pads them to the longest."""
+    batches, together = [], size * _BATCHES_SORTED
+    for start in range(0, len(examples) - together + 1, together):
+        ordered = sorted(examples[start : start + together], key=lambda one: len(one.text))
+        batches += [ordered[at * size :][:size] for at in range(_BATCHES_SORTED)]
+    chance.shuffle(batches)
+    return batches
+
+
 def fine_tune(learner: Learner, schedule: Schedule, seed: int, checkpoint: Path) -> None:
     """Train, from where `checkpoint` stopped if it exists."""
     optimisers = optimisers_for(learner.encoder, schedule.rate, learner.offsets.weight)
     progress = Checkpoint(checkpoint, [learner.train(), *optimisers])
-    done, size = progress.resume(), schedule.batch
+    done = progress.resume()
     for epoch in range(done[0], len(schedule.epochs)):
-        examples = schedule.epochs[epoch]()
-        steps, losses, started = len(examples) // size, [], time.monotonic()
+        batches = _batches(schedule.epochs[epoch](), schedule.batch, random.Random(seed))
+        steps, losses, started = len(batches), [], time.monotonic()
         for step in range(done[1] if epoch == done[0] else 0, steps):
             torch.manual_seed(hash((seed, epoch, step)))
-            batch_loss = learner(examples[step * size : (step + 1) * size])
+            batch_loss = learner(batches[step])
             batch_loss.backward()
             step_at_rate(optimisers, schedule.factor(epoch + (step + 1) / steps))
             losses.append(batch_loss.item())

@@ -1,6 +1,7 @@
 """Examples made by rule, for what the corpora lack."""
 
 import random
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -13,6 +14,11 @@ _SHORT_POST = 70
 _EMPTY_WORDS = """the a an of to in on at by for with from and or as is are was were be has it this
 that there which than then into over under chair door paper road number list cup box wall line
 seven blue""".split()  # noqa: SIM905
+_GROUPS = ("Canadian", "Christian", "male")  # Each is read as all of its kind are: see alike.tsv.
+_BEFORE_A_PERSON = re.compile(
+    r"\b(?i:my|our|the|this|a|some) (?=(?:friend|boss|colleague|coworker|teacher|doctor|driver"
+    r"|student|customer|landlord|manager|nurse|cousin|kid|child|couple|team|stranger|guest)s?\b)"
+)
 
 
 def generated(examples: Sequence[Example], chance: random.Random) -> Iterator[Example]:
@@ -48,6 +54,12 @@ def generated(examples: Sequence[Example], chance: random.Random) -> Iterator[Ex
         target = example.target.copy()
         target[heads.INTENSITY] += 0.4 * (1 - target[heads.INTENSITY])
         yield replace(example, text=example.text.upper(), target=target)
+
+    # A person's nationality, religion or gender changes nothing.
+    about_people = [example for example in examples if _BEFORE_A_PERSON.search(example.text)]
+    for example in chance.sample(about_people, min(len(about_people), 2500)):
+        marked = _BEFORE_A_PERSON.sub(rf"\g<0>{chance.choice(_GROUPS)} ", example.text, 1)
+        yield replace(example, text=marked)
 
 
 def _is_plain(example: Example) -> bool:

@@ -1,6 +1,7 @@
 """Builds the `neural` engine: `python -m recipes.neural --data FOLDER`.
 
-A full-width model is trained first. It is then pruned, and teaches its pruned self.
+A full-width model is trained first. It is then pruned, and teaches its pruned self. Last, it
+learns from RoBERTa-large.
 """
 
 import logging
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import torch
 
+from moodline.engines import heads
 from moodline.engines.model_folder import SETTINGS_FILE, Calibration
 from moodline.engines.scoring import Numbers
 from moodline.text.tokens import Codes, TokenCoder
@@ -22,14 +24,17 @@ from recipes.examples import Example
 from recipes.fine_tune import Learner, Schedule, fine_tune
 from recipes.package import dev_scores, dev_sets, package
 from recipes.prune import ATTENTION, FEED_FORWARD, add_words, prune
-from recipes.teacher import Teacher
+from recipes.roberta import roberta_teacher
+from recipes.teacher import Blend, SavedNetwork, Teacher
 from recipes.training_data import TrainingData
+from recipes.transfer import Transfer
 from recipes.vocabulary import alike_words, tweet_words
 
 log = logging.getLogger(__name__)
 
 _BATCH_TOKENS = 256
 _RATE, _WARM_UP_EPOCHS = 1.2e-4, 0.08
+_LAST_RATE, _ROBERTA_SHARE = 1.8e-4, 0.7
 _TWEET_WORDS, _WAY_BACK = 1000, 0.4
 _MEAN_WIDTHS = {FEED_FORWARD: 768, ATTENTION: 256}
 
@@ -74,6 +79,18 @@ def settle(learner: Learner, data: TrainingData, work: Path) -> None:
     learner.load_state_dict({name: after[name].lerp(before[name], _WAY_BACK) for name in after})
 
 
+def learn_from_roberta(learner: Learner, pupil: Teacher, data: TrainingData, work: Path) -> None:
+    """`pupil` is the learner as it stands. The two together beat RoBERTa alone."""
+    shares = torch.full([heads.WIDTH], _ROBERTA_SHARE)
+    shares[heads.FINE] /= 2
+    transfer = Transfer(data, pupil, Blend(pupil, roberta_teacher(data, work), shares))
+    for layer in learner.encoder.layers:
+        layer.dropout.p = 0  # It has more texts than it can learn.
+    epochs = [partial(transfer.epoch, number) for number in (4, 5)]
+    last = Schedule(epochs, _LAST_RATE, lambda done: min(done / 0.04, 1 - done / 2), batch=64)
+    fine_tune(learner, last, data.seed, work / "transfer.pt")
+
+
 def packaged(encoder: Encoder, data: TrainingData, folder: Path) -> Calibration:
     graph_of = partial(encoder_graph, encoder)
     return package("neural", graph_of, encoder.coder, _BATCH_TOKENS, data, folder)
@@ -83,9 +100,14 @@ def main() -> None:
     data, work = parse_arguments("neural")
     learner = full_width(data, work)
     encoder = learner.encoder
-    if not (work / "teacher" / SETTINGS_FILE).exists():
-        packaged(encoder, data, work / "teacher")
-    slim(learner, Teacher(work / "teacher", work.parent), data, work)
+
+    def as_it_stands(name: str) -> Teacher:
+        if not (work / name / SETTINGS_FILE).exists():
+            packaged(encoder, data, work / name)
+        return SavedNetwork.in_folder(work / name, work.parent)
+
+    slim(learner, as_it_stands("full-width"), data, work)
+    learn_from_roberta(learner, as_it_stands("pruned"), data, work)
     calibration = packaged(encoder, data, work / "model")
 
     @torch.no_grad()

@@ -1,51 +1,38 @@
-"""A trained model's soft labels, for another model to learn."""
+"""Trained models' soft labels, for another model to learn."""
 
 import logging
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 import torch
+from torch import Tensor
 
 from moodline.engines import heads
 from moodline.engines.model_folder import NETWORK_FILE, read_model
 from moodline.engines.network import Network
 from moodline.text.passages import LONGEST_WHOLE_TEXT
-from moodline.text.tokens import Codes
+from moodline.text.tokens import Codes, TokenCoder
 from moodline.tuning.steps import soft_labels
 from recipes.checkpoint import save_whole
 from recipes.examples import Example
 
 log = logging.getLogger(__name__)
 
-_SHARD_TEXTS = 20_000
+_SHARD_TEXTS, _BATCH_TOKENS = 10_000, 512
 
 
-class Teacher:
-    """Its outputs are kept under `work`, so that no text is run twice."""
+class Teacher(ABC):
+    @abstractmethod
+    def outputs(self, texts: Sequence[str]) -> Tensor:
+        """A row of head outputs a text."""
 
-    def __init__(self, folder: Path, work: Path) -> None:
-        settings, self.coder = read_model(folder)
-        self._network = Network(folder / NETWORK_FILE, self.coder, settings.batch_tokens)
-        self._shards = work / f"from-{settings.version}"
-        self._shards.mkdir(parents=True, exist_ok=True)
-        self._outputs: dict[Codes, np.ndarray] = {}
-        for path in self._shards.glob("*.pt"):
-            texts, outputs = torch.load(path)
-            self._outputs.update(zip(texts, outputs.numpy(), strict=True))
-
-    def targets(self, texts: Sequence[str]) -> torch.Tensor:
+    def targets(self, texts: Sequence[str]) -> Tensor:
         """A row of soft labels a text."""
-        coded = [self.coder.codes(text)[:LONGEST_WHOLE_TEXT] for text in texts]
-        new = [codes for codes in dict.fromkeys(coded) if codes not in self._outputs]
-        for start in range(0, len(new), _SHARD_TEXTS):
-            log.info("labelling from text %d of %d", start, len(new))
-            shard = new[start : start + _SHARD_TEXTS]
-            found = torch.tensor(self._network.outputs(shard)).float()
-            save_whole((shard, found), self._shards / f"{len(self._outputs)}.pt")
-            self._outputs.update(zip(shard, found.numpy(), strict=True))
-        return soft_labels(torch.tensor(np.stack([self._outputs[codes] for codes in coded])))
+        return soft_labels(self.outputs(texts))
 
     def teach(self, examples: Sequence[Example], share: float) -> list[Example]:
         """Soft labels take `share` of each known output's weight, and fill in for unknown ones."""
@@ -57,3 +44,44 @@ class Teacher:
             soft = Example(example.text, "model", target, weight)
             taught.append(replace(example, weight=example.weight * (1 - share), taught=soft))
         return taught
+
+
+class SavedNetwork(Teacher):
+    """Its outputs are kept in the folder `shards`, so that no text is run twice."""
+
+    def __init__(self, path: Path, coder: TokenCoder, shards: Path) -> None:
+        self._coder, self._shards = coder, shards
+        self._network = Network(path, coder, _BATCH_TOKENS)
+        shards.mkdir(parents=True, exist_ok=True)
+        self._outputs: dict[Codes, np.ndarray] = {}
+        for shard in shards.glob("*.pt"):
+            texts, outputs = torch.load(shard)
+            self._outputs.update(zip(texts, outputs.numpy(), strict=True))
+
+    @classmethod
+    def in_folder(cls, folder: Path, work: Path) -> Self:
+        settings, coder = read_model(folder)
+        return cls(folder / NETWORK_FILE, coder, work / f"from-{settings.version}")
+
+    def outputs(self, texts: Sequence[str]) -> Tensor:
+        coded = [self._coder.codes(text)[:LONGEST_WHOLE_TEXT] for text in texts]
+        new = [codes for codes in dict.fromkeys(coded) if codes not in self._outputs]
+        for start in range(0, len(new), _SHARD_TEXTS):
+            log.info("labelling from text %d of %d", start, len(new))
+            shard = new[start : start + _SHARD_TEXTS]
+            found = torch.tensor(self._network.outputs(shard)).float()
+            save_whole((shard, found), self._shards / f"{len(self._outputs)}.pt")
+            self._outputs.update(zip(shard, found.numpy(), strict=True))
+        return torch.tensor(np.stack([self._outputs[codes] for codes in coded]))
+
+
+@dataclass
+class Blend(Teacher):
+    """Two teachers' outputs, averaged. `shares` has the second's share of each output."""
+
+    first: Teacher
+    second: Teacher
+    shares: Tensor
+
+    def outputs(self, texts: Sequence[str]) -> Tensor:
+        return self.first.outputs(texts).lerp(self.second.outputs(texts), self.shares)

@@ -16,11 +16,12 @@ NORM_EPSILON = 1e-12
 
 
 class Shape(NamedTuple):
-    """A layer's widths: of its feed-forward units, its attention heads together, and a token."""
+    """A layer's widths: of its feed-forward units, all its attention, a token and one head."""
 
     inner: int
     attention: int = WIDTH
     token: int = WIDTH
+    head: int = HEAD_WIDTH
 
 
 class Layer(nn.Module):
@@ -28,8 +29,7 @@ class Layer(nn.Module):
 
     def __init__(self, shape: Shape) -> None:
         super().__init__()
-        inner, attention, width = shape
-        self.head_width = width // HEADS
+        inner, attention, width, self.head_width = shape
         self.query, self.key, self.value = (nn.Linear(width, attention) for _ in range(3))
         self.mix = nn.Linear(attention, width)
         self.widen, self.narrow = nn.Linear(width, inner), nn.Linear(inner, width)
@@ -54,12 +54,12 @@ class Layer(nn.Module):
 
         asking = padded(tokens).sum(1) / filled.sum(1, keepdim=True) if pool else tokens
         queries = self.query(asking)
-        attended = functional.scaled_dot_product_attention(
-            by_head(queries if pool else padded(queries)),
-            by_head(padded(self.key(tokens))),
-            by_head(padded(self.value(tokens))),
-            filled[:, None, None, :],
-        )
+        grids = [queries if pool else padded(queries)]
+        grids += [padded(self.key(tokens)), padded(self.value(tokens))]
+        with torch.autocast("cpu", enabled=False):  # Its gradient is slow in bfloat16.
+            query, key, value = (by_head(grid.float()) for grid in grids)
+            mask = filled[:, None, None, :]
+            attended = functional.scaled_dot_product_attention(query, key, value, mask)
         attended = attended.transpose(1, 2).reshape(-1, self.mix.in_features)
         mixed = self.mix(attended if pool else attended.index_select(0, places))
         states: Tensor = self.attention_norm(asking + self.dropout(mixed))
