@@ -10,16 +10,17 @@ import moodline
 from benchmarks.page import ENGLISH_ENGINES, corpora_from_arguments, publish
 from benchmarks.speed import distinct_tweets
 
-_TWEETS = 2000
+_TWEETS, _ROUNDS = 2000, 5
 
 
 def _measure(engine: str, tweets: list[str]) -> list[str]:
-    moodline.analyze(tweets, engine=engine)
-    seconds = []
-    for explain in (False, True):
+    def seconds(explain: bool) -> float:
         started = time.perf_counter()
-        analyses = moodline.analyze(tweets, engine=engine, explain=explain)
-        seconds.append(time.perf_counter() - started)
+        moodline.analyze(tweets, engine=engine, explain=explain)
+        return time.perf_counter() - started
+
+    analyses = moodline.analyze(tweets, engine=engine, explain=True)
+    cost = np.median([seconds(explain=True) / seconds(explain=False) for _ in range(_ROUNDS)])
     felt = [one for one in analyses if one.emotions]
     tops = [next((e for e in one.evidence if e.emotion == one.emotion), None) for one in felt]
     explained = [(one, top) for one, top in zip(felt, tops, strict=True) if top]
@@ -40,7 +41,7 @@ def _measure(engine: str, tweets: list[str]) -> list[str]:
         fall([(top.start, top.end) for _, top in explained]),
         fall([chance.choice([*re.finditer(r"\S+", one.text)]).span() for one, _ in explained]),
         f"{len(explained) / len(felt):.0%}",
-        f"{seconds[1] / seconds[0]:.1f} ×",
+        f"{cost:.1f} ×",
     ]
 
 

@@ -23,10 +23,10 @@ from recipes.training_data import TrainingData
 
 _MODEL = "FacebookAI/roberta-large"
 _LAYERS, _FROZEN_LAYERS, _UNUSED_POSITIONS, _HEAD_WIDTH = 18, 8, 2, 64
-_RATE, _BATCH, _WARM_UP = 3e-5, 32, 0.06
+_RATE, _BATCH, _WARM_UP = 3e-5, 32, 0.07
 _EXAMPLES = {
-    "model": 42_000, "tweeteval": 15_000, "goemotions": 8000, "crowd-envent": 7500,
-    "emoevent": 4500, "sst5": 700, "vader": 800,
+    "model": 34_300, "tweeteval": 12_200, "goemotions": 6500, "crowd-envent": 6100,
+    "emoevent": 3700, "sst5": 550, "vader": 650,
 }  # fmt: skip
 _SCALE_TEXTS = 400
 _MARKS = {"<s>": "[CLS]", "</s>": "[SEP]"}
@@ -81,7 +81,7 @@ def _trained(data: TrainingData, work: Path) -> Encoder:
     torch.manual_seed(data.seed)
     learner = Learner(_pretrained())
     schedule = Schedule(
-        [drawn], _RATE, lambda done: min(done / _WARM_UP, 1, 1.5 * (1 - done)), _BATCH
+        [drawn], _RATE, lambda done: min(done / _WARM_UP, 1, (1 - done) / 0.6), _BATCH
     )
     fine_tune(learner, schedule, data.seed, work / "roberta.pt")
     return learner.encoder.float()

@@ -1,6 +1,7 @@
 """From a model's outputs to probabilities, labels and surety."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +19,10 @@ _FEELING_POWER = 3
 
 
 def sigmoid(log_odds: Numbers) -> Numbers:
-    return 0.5 + 0.5 * np.tanh(log_odds / 2)
+    chances: Numbers = np.tanh(log_odds * 0.5)
+    chances += 1
+    chances *= 0.5
+    return chances
 
 
 def softmax(log_odds: Numbers) -> Numbers:
@@ -70,12 +74,13 @@ def emotion_columns(
 ) -> dict[str, Column]:
     """The fields that follow from each label's score, for engines of every kind."""
     names, counted = np.array([*labels, NEUTRAL], object), scores * present
-    ranked = names[np.argsort(-counted, axis=1, kind="stable")].tolist()
+    counts = present.sum(axis=1)
+    ranks = np.argsort(-counted, axis=1, kind="stable")
+    ranked = names[ranks[np.arange(len(labels)) < counts[:, None]]].tolist()
     shares = 100 * counted / counted.sum(axis=1, keepdims=True).clip(min=1e-9)
-    counts = present.sum(axis=1).tolist()
     return {
         "emotion": names[leading_emotion(scores, present)].tolist(),
-        "emotions": [own[:count] for own, count in zip(ranked, counts, strict=True)],
+        "emotions": [ranked[start:end] for start, end in pairwise([0, *counts.cumsum().tolist()])],
         "scores": Grid(labels, scores.copy()),
         "shares": Grid(labels, shares.round(2)),
     }
