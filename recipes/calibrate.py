@@ -17,6 +17,8 @@ from moodline.learning.metrics import Marks, label_scores
 EMOTION_SETS = ("posts", "goemotions", "emoevent", "crowd-envent")
 _SINGLE_LABEL_SETS = ("emoevent", "crowd-envent")
 SENTIMENT_SETS = ("posts", "tweeteval-sentiment", "semeval2013", "dynasent")
+# Leaning this far to neutral saves false alarms, and costs no macro recall on dev data.
+_SENTIMENT_ODDS = (1, 1.25, 1)
 _THRESHOLDS = np.arange(0.1, 0.71, 0.01)
 
 
@@ -76,14 +78,14 @@ def _platt(sets: Sequence[DevSet], column: int) -> tuple[float, float]:
 
 
 def _sentiment(sets: Sequence[DevSet]) -> tuple[float, Numbers]:
-    """One temperature and a shift a class, with the three classes equally likely beforehand."""
+    """One temperature and a shift a class, whatever each set's share of the classes."""
 
     def surprise(settings: Numbers) -> float:
         total = 0.0
         for one in sets:
             true = one.target[:, heads.SENTIMENT].argmax(axis=1)
             chances = log_softmax(one.outputs[:, heads.SENTIMENT] * settings[0] + settings[1:], 1)
-            total -= sum(chances[true == label, label].mean() for label in range(3))
+            total -= np.dot(_SENTIMENT_ODDS, [chances[true == at, at].mean() for at in range(3)])
         return total
 
     best = minimize(surprise, np.array([1.0, 0, 0, 0])).x

@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from moodline.engines import heads
-from moodline.tuning.encoder import Encoder
+from moodline.tuning.encoder import POSITIONS, Encoder
 from moodline.tuning.steps import loss, optimisers_for, step_at_rate
 from recipes.checkpoint import Checkpoint
 from recipes.examples import Example
@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 # A processor that has it multiplies four times as fast in it. Others are slower.
 HAS_BFLOAT16 = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-_STEPS_BETWEEN_REPORTS, _BATCHES_SORTED = 100, 4
+_STEPS_BETWEEN_REPORTS, _BATCHES_SORTED, _ROUND_TOKENS = 100, 4, 24
 _SOURCES = (
     "model", "goemotions", "emoevent", "crowd-envent", "xed", "crowdflower", "tweeteval", "sst5",
     "vader", "emobank",
@@ -51,8 +51,11 @@ class Learner(nn.Module):
             pairs = np.stack([(example.target, example.weight) for example in examples], axis=1)
             return list(torch.from_numpy(pairs))
 
+        texts = [self.encoder.coder.codes(one.text)[: POSITIONS - 2] for one in batch]
+        # Each new count of tokens compiles new kernels, so a filler text rounds it up.
+        filler = "\0" * ((-sum(len(codes) + 2 for codes in texts) - 2) % _ROUND_TOKENS)
         with torch.autocast("cpu", enabled=HAS_BFLOAT16):
-            features = self.encoder.features([self.encoder.coder.codes(one.text) for one in batch])
+            features = self.encoder.features([*texts, filler])[:-1]
         outputs = self.encoder.head(features.float())
         sources = torch.tensor([_SOURCES.index(example.source) for example in batch])
         taught = [example.taught or Example("", "") for example in batch]
