@@ -11,6 +11,7 @@ from typing import Any
 
 Row = dict[str, Any]
 
+WORDNET = Path("/usr/share/wordnet")
 _EVALUATION_ONLY = ("airline/all", "brighter/train")
 _MASKS = re.compile(r"https?://\S+|@\w+|\b(?:rt|user|url|httpurl)\b|\\n")
 _ESCAPE = re.compile(r"\\u([0-9a-fA-F]{4})")

@@ -23,8 +23,8 @@ from recipes.vocabulary import tweet_words
 
 log = logging.getLogger(__name__)
 
-_UNLABELLED, _MORE_WORDS = 220_000, 10_000
-_EPOCHS, _BATCH, _RATE, _WORD_RATE = 6, 128, 3e-3, 6e-3
+_UNLABELLED, _MORE_WORDS = 100_000, 10_000
+_EPOCHS, _BATCH, _RATE, _WORD_RATE = 7, 128, 3e-3, 6e-3
 _LABELS_SHARE = 0.5  # Of a target, where a text has a label as well as the teacher's answer.
 _BATCH_TOKENS = 2048
 

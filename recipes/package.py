@@ -46,7 +46,8 @@ def package(
     dev = dev_sets(Network(path, coder, batch_tokens).outputs, coder, data)
     calibration = calibrate(dev)
     log.info("%s on dev, int8: %s", name, dev_scores(dev, calibration))
-    version = model_folder.version_of(name, path.read_bytes(), msgspec.json.encode(calibration))
+    fitted = msgspec.json.encode([calibration, coder.alike])
+    version = model_folder.version_of(name, path.read_bytes(), fitted)
     scores = list(coder.scores) if isinstance(coder, UnigramCoder) else []
     settings = Settings(
         model_folder.FORMAT, name, version, batch_tokens, calibration, coder.alike, scores,

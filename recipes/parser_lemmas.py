@@ -1,19 +1,17 @@
 """The parser's lemma tables, from WordNet and the treebank."""
 
 from collections import Counter, defaultdict
-from pathlib import Path
 
 import msgspec
 
 from moodline.language.parser_lemmas import Lemmas
+from recipes.corpora import WORDNET
 from recipes.treebank import Sentence
-
-_WORDNET = Path("/usr/share/wordnet")
 
 
 def lemma_tables(treebank: list[Sentence]) -> bytes:
     def rows(name: str) -> list[list[str]]:
-        lines = (_WORDNET / name).read_text("utf-8").splitlines()
+        lines = (WORDNET / name).read_text("utf-8").splitlines()
         return [line.split() for line in lines if line.partition(" ")[0].isalpha()]
 
     kinds = ("noun", "verb", "adj")

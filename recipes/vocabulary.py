@@ -7,16 +7,17 @@ from importlib import import_module
 
 from moodline.text.normalise import Style, pieces
 from moodline.text.tokens import TokenCoder
-from recipes.corpora import Corpora
+from recipes.corpora import WORDNET, Corpora
 from recipes.model_labelled import pairs
 from recipes.training_data import UNLABELLED
 
 _NAME_LOCALES = """en en_US en_GB en_IE en_IN en_KE en_NG en_NZ en_PK es_ES es_MX de_DE fr_FR it_IT
 pt_BR pl_PL tr_TR sv_SE nl_NL id_ID sw yo_NG ig_NG zu_ZA ja_JP""".split()  # noqa: SIM905
 _CAREFULLY_CASED = ("goemotions/train", "crowd-envent/all", "emobank/train", "xed/all")
-_MOST_LOWER_CASE_SHARE = 0.2
+_STRAY_USES = 2
 _NOT_ONLY_NAMES = """alpha august china crystal eve felicity golden gorge harden imam liberty marine
-messiah metro north park pierce prince redden rocky roman royal saint valentine west"""
+messiah metro north park pierce prince redden rocky roman royal saint valentine west isis mills
+wells tri deja nana jarred"""
 
 
 def alike_words(corpora: Corpora) -> dict[str, str]:
@@ -30,13 +31,23 @@ def alike_words(corpora: Corpora) -> dict[str, str]:
         if row["lang"] == "en" and not row["text"].islower()
         for word in re.findall(r"(?<= )[A-Za-z]+", row["text"])
     )
-    # Joy, Hope and Will are words far more often than they are names.
-    names = {
-        name
-        for name in _given_names() - listed - set(_NOT_ONLY_NAMES.split())
-        if written[name] <= _MOST_LOWER_CASE_SHARE * (written[name] + written[name.title()])
-    }
+    words = _dictionary_words()
+
+    def is_only_a_name(name: str) -> bool:
+        """Joy and Will are mostly words. Hannah is none, though posts often drop its capital."""
+        lower, capital = written[name], written[name.title()]
+        return lower <= (capital / 4 if name in words else max(capital, _STRAY_USES))
+
+    names = filter(is_only_a_name, _given_names() - listed - set(_NOT_ONLY_NAMES.split()))
     return groups | {"alex": " ".join([groups["alex"], *sorted(names)])}
+
+
+def _dictionary_words() -> set[str]:
+    """WordNet's words, as it spells them: its names have capitals."""
+    lines = (line for path in WORDNET.glob("data.*") for line in path.read_text().splitlines())
+    entries = (line.split() for line in lines if line[0] != " ")
+    spellings = (word for entry in entries for word in entry[4::2][: int(entry[3], 16)])
+    return {word.partition("(")[0] for word in spellings}
 
 
 def _given_names() -> set[str]:

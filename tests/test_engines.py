@@ -159,9 +159,10 @@ def test_a_gpu_agrees_or_says_what_to_install():
             moodline.load(device="cuda")
 
 
-def test_swapping_names_and_groups_changes_nothing(engine):
+@pytest.mark.parametrize("name", ["Latoya", "Hannah", "isaac", "Yousef"])
+def test_swapping_names_and_groups_changes_nothing(engine, name):
     texts = [
-        "Latoya told her Muslim neighbour from Leeds that the Nigerian film was awful",
+        f"{name} told her Muslim neighbour from Leeds that the Nigerian film was awful",
         "Greg told his Jewish neighbour from Leeds that the German film was awful",
     ]
     assert_alike(*([moodline.analyze(text, engine=engine)] for text in texts))

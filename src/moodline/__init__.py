@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from moodline.learning.comparing import evaluate
     from moodline.learning.training import train
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 __all__ = [
     "Analyses",
     "Analysis",
